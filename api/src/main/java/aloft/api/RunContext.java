@@ -1,0 +1,30 @@
+package aloft.api;
+
+import java.util.Map;
+
+/** An interpreter's view of one run. Safe to use from any thread. */
+public interface RunContext {
+  /** Unique among all runs. */
+  String runId();
+
+  String user();
+
+  /** What the paragraph's prefix holds in parentheses, as in {@code %sql(limit=10)}. */
+  Map<String, String> properties();
+
+  void print(String text);
+
+  void show(Table table);
+
+  /** Says what the run is waiting for, such as "Starting Spark". An empty step removes it. */
+  void step(String step);
+
+  /** Records the names that the run defined and used. */
+  void report(Names names);
+
+  /**
+   * Registers what stops this run's work. On a cancel the actions run first, and then the run's
+   * thread is interrupted. If the run is already cancelled, the action runs at once.
+   */
+  void onCancel(Runnable action);
+}
