@@ -1,0 +1,33 @@
+package aloft.spark;
+
+import java.nio.file.Path;
+import org.apache.spark.SparkConf;
+
+/** The settings that suit a notebook. One that the user has set is left as it is. */
+final class SparkDefaults {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private SparkDefaults() {}
+
+  static SparkConf configuration(Path dataFolder) {
+    SparkConf configuration =
+        new SparkConf()
+            .setIfMissing("spark.master", "local[*]")
+            .setIfMissing("spark.app.name", "Aloft")
+            .setIfMissing("spark.scheduler.mode", "FAIR")
+            .setIfMissing("spark.ui.showConsoleProgress", "false")
+            .setIfMissing(
+                "spark.sql.warehouse.dir",
+                dataFolder.resolve("warehouse").toAbsolutePath().toString())
+            // An isolated session's tasks would not see the classes that paragraphs define.
+            .setIfMissing("spark.sql.artifact.isolation.enabled", "false");
+    if (configuration.get("spark.master").startsWith("local")) {
+      int cores = Runtime.getRuntime().availableProcessors();
+      configuration
+          .setIfMissing("spark.driver.host", LOOPBACK)
+          .setIfMissing("spark.driver.bindAddress", LOOPBACK)
+          .setIfMissing("spark.sql.shuffle.partitions", Integer.toString(2 * cores));
+    }
+    return configuration;
+  }
+}
