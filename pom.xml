@@ -10,6 +10,7 @@
     <module>api</module>
     <module>interpreters/scala</module>
     <module>interpreters/spark</module>
+    <module>server</module>
   </modules>
 
   <properties>
@@ -23,6 +24,18 @@
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -33,7 +46,6 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,0 +1,47 @@
+package aloft.server.common;
+
+/** A request that cannot be carried out. The message names the cause and, if any, the remedy. */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  /** Each reason is named after the HTTP status that reports it. */
+  public enum Reason {
+    BAD_REQUEST(400),
+    UNAUTHORIZED(401),
+    FORBIDDEN(403),
+    NOT_FOUND(404),
+    CONFLICT(409),
+    CONTENT_TOO_LARGE(413),
+    UNPROCESSABLE_CONTENT(422),
+    INTERNAL_SERVER_ERROR(500),
+    INSUFFICIENT_STORAGE(507);
+
+    public final int status;
+
+    Reason(int status) {
+      this.status = status;
+    }
+
+    public Refusal because(String message) {
+      return new Refusal(this, message);
+    }
+  }
+
+  private final Reason reason;
+  private final String explanation;
+
+  private Refusal(Reason reason, String explanation) {
+    super(explanation);
+    this.reason = reason;
+    this.explanation = explanation;
+  }
+
+  public Reason reason() {
+    return reason;
+  }
+
+  @Override
+  public String getMessage() {
+    return explanation;
+  }
+}

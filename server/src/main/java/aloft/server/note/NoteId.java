@@ -1,0 +1,22 @@
+package aloft.server.note;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.concurrent.ThreadLocalRandom;
+
+public record NoteId(@JsonValue String value) {
+  private static final String ALPHABET = "123456789ABCDEFGHJKMNPQRSTUVWXYZ";
+  private static final int LENGTH = 9;
+
+  public static NoteId random() {
+    StringBuilder id = new StringBuilder();
+    ThreadLocalRandom.current()
+        .ints(LENGTH, 0, ALPHABET.length())
+        .forEach(index -> id.append(ALPHABET.charAt(index)));
+    return new NoteId(id.toString());
+  }
+
+  @Override
+  public String toString() {
+    return value;
+  }
+}

@@ -1,0 +1,63 @@
+package aloft.server.note;
+
+import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** A note's folders and name, as in {@code /reports/Sales}. */
+public record NotePath(@JsonValue String value) {
+  private static final Pattern SLASH = Pattern.compile("/");
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
+  private static final String TRASH = "/~Trash";
+
+  /** Leaves room for the id and the extension in a file name of 255 bytes. */
+  private static final int MAX_NAME_BYTES = 200;
+
+  private static final int MAX_DEPTH = 16;
+
+  /** Tidies a path that someone typed, and refuses one that could not be a file of the notebook. */
+  public static NotePath parse(String typed) {
+    String text = CONTROL.matcher(typed).replaceAll(" ").strip();
+    List<String> parts =
+        SLASH.splitAsStream(text).map(String::strip).filter(part -> !part.isEmpty()).toList();
+    if (parts.isEmpty() || text.endsWith("/")) {
+      throw BAD_REQUEST.because("A note's path has to end with its name, as in reports/Sales.");
+    }
+    if (parts.size() > MAX_DEPTH) {
+      throw BAD_REQUEST.because("A note's path can have at most " + MAX_DEPTH + " parts.");
+    }
+    parts.forEach(NotePath::checkPart);
+    return new NotePath("/" + String.join("/", parts));
+  }
+
+  private static void checkPart(String part) {
+    if (part.startsWith(".")) {
+      throw BAD_REQUEST.because(
+          "'" + part + "' starts with a dot, which would hide it. Choose another name.");
+    }
+    if (part.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+      throw BAD_REQUEST.because(
+          "The name of a note or folder can be at most " + MAX_NAME_BYTES + " bytes long.");
+    }
+  }
+
+  public String name() {
+    return value.substring(value.lastIndexOf('/') + 1);
+  }
+
+  public NotePath withSuffix(String suffix) {
+    return new NotePath(value + suffix);
+  }
+
+  public NotePath inTrash() {
+    return new NotePath(TRASH + value);
+  }
+
+  @Override
+  public String toString() {
+    return value;
+  }
+}

@@ -1,0 +1,39 @@
+package aloft.server.note;
+
+import aloft.api.RunFailure.Position;
+import aloft.api.Table;
+import aloft.server.common.Tagged;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import org.jspecify.annotations.Nullable;
+
+/** One typed piece of what a run produced. */
+public sealed interface Output extends Tagged {
+  /** Printed text, which may hold ANSI colour codes. */
+  record Text(String text) implements Output {}
+
+  record Rows(Table table) implements Output {}
+
+  /**
+   * @param html sanitized, so the page may show it inline
+   * @param unsanitized what a file held, kept only to be written back
+   */
+  record Markdown(String html, @JsonIgnore String unsanitized) implements Output {}
+
+  /** HTML that nobody has checked. It is shown only in a sandboxed frame. */
+  record Html(String html) implements Output {}
+
+  record Image(String base64) implements Output {}
+
+  /**
+   * @param detail shown folded
+   * @param position in the paragraph's whole text, prefix included
+   */
+  record Failure(String message, String detail, @Nullable Position position) implements Output {
+    public static Failure of(String message) {
+      return new Failure(message, "", null);
+    }
+  }
+
+  /** A kind of output that another program saved and Aloft cannot draw. */
+  record Foreign(String type, String data) implements Output {}
+}

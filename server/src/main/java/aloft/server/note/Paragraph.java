@@ -1,0 +1,80 @@
+package aloft.server.note;
+
+import static aloft.server.common.Refusal.Reason.CONTENT_TOO_LARGE;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * @param text has only LF line ends, as the editor does, so that both count the same offsets
+ * @param textVersion rises by one with each edit of the text, from 0 when the note is loaded
+ * @param views how each table is shown, by its index among the outputs; they outlast a run
+ * @param waiting runs that were asked for and have not started
+ * @param run the latest run to start, which the outputs belong to
+ * @param stored what the paragraph's file entry held besides these
+ */
+public record Paragraph(
+    ParagraphId id,
+    String text,
+    int textVersion,
+    Display display,
+    Map<Integer, View> views,
+    List<RunId> waiting,
+    @Nullable RunState run,
+    List<Output> outputs,
+    @JsonIgnore ObjectNode stored) {
+
+  private static final int MAX_TEXT_LENGTH = 5_000_000;
+
+  public Paragraph {
+    text = text.replace("\r\n", "\n").replace('\r', '\n');
+  }
+
+  public static Paragraph of(ParagraphId id, String text, Display display) {
+    ObjectNode nothingStored = JsonNodeFactory.instance.objectNode();
+    return new Paragraph(
+        id, checked(text), 0, display, Map.of(), List.of(), null, List.of(), nothingStored);
+  }
+
+  private static String checked(String text) {
+    if (text.length() > MAX_TEXT_LENGTH) {
+      throw CONTENT_TOO_LARGE.because(
+          "A paragraph holds at most 5 million characters. Keep data in a file and read it.");
+    }
+    return text;
+  }
+
+  public boolean running() {
+    return run != null && run.status() == RunState.Status.RUNNING;
+  }
+
+  public boolean busy() {
+    return running() || !waiting.isEmpty();
+  }
+
+  Paragraph withText(String next) {
+    return new Paragraph(
+        id, checked(next), textVersion + 1, display, views, waiting, run, outputs, stored);
+  }
+
+  Paragraph withDisplay(Display next) {
+    return new Paragraph(id, text, textVersion, next, views, waiting, run, outputs, stored);
+  }
+
+  Paragraph withViews(Map<Integer, View> next) {
+    return new Paragraph(id, text, textVersion, display, next, waiting, run, outputs, stored);
+  }
+
+  Paragraph withRuns(List<RunId> nextWaiting, @Nullable RunState nextRun) {
+    return new Paragraph(
+        id, text, textVersion, display, views, nextWaiting, nextRun, outputs, stored);
+  }
+
+  Paragraph withOutputs(List<Output> next) {
+    return new Paragraph(id, text, textVersion, display, views, waiting, run, next, stored);
+  }
+}

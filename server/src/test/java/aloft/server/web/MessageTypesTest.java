@@ -1,0 +1,23 @@
+package aloft.server.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class MessageTypesTest {
+  private static final Path GENERATED = Path.of("../web/src/generated/messages.ts");
+
+  @Test
+  void theBrowsersTypesAreThoseOfTheServer() throws IOException {
+    String current = TypeScriptTypes.declare(Request.class, Message.class);
+    if (Boolean.getBoolean("regenerate")) {
+      Files.writeString(GENERATED, current);
+    }
+    assertThat(Files.readString(GENERATED))
+        .as("To update the file: mvn test -pl server -am -Dregenerate")
+        .isEqualTo(current);
+  }
+}

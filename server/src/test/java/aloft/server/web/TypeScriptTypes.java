@@ -1,0 +1,105 @@
+package aloft.server.web;
+
+import static java.util.stream.Collectors.joining;
+
+import aloft.server.common.Tagged;
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Declares records, enums and sealed families in TypeScript, as Jackson writes them. */
+final class TypeScriptTypes {
+  private final Map<String, Class<?>> named = new HashMap<>();
+  private final Deque<Class<?>> undeclared = new ArrayDeque<>();
+
+  static String declare(Class<?>... roots) {
+    TypeScriptTypes types = new TypeScriptTypes();
+    Arrays.stream(roots).forEach(types::reference);
+    StringBuilder source =
+        new StringBuilder("// Generated from the server's records by MessageTypesTest.\n");
+    while (!types.undeclared.isEmpty()) {
+      Class<?> type = types.undeclared.remove();
+      source.append("\nexport type %s = %s;\n".formatted(type.getSimpleName(), types.body(type)));
+    }
+    return source.toString();
+  }
+
+  private String body(Class<?> type) {
+    if (type.isEnum()) {
+      return Arrays.stream(type.getEnumConstants())
+          .map(constant -> "\"" + constant + "\"")
+          .collect(joining(" | "));
+    }
+    if (type.isSealed()) {
+      return Arrays.stream(type.getPermittedSubclasses())
+          .map(this::reference)
+          .collect(joining(" | "));
+    }
+    RecordComponent[] components = type.getRecordComponents();
+    if (components.length == 1
+        && components[0].getAccessor().isAnnotationPresent(JsonValue.class)) {
+      return reference(components[0].getGenericType());
+    }
+    Stream<String> tag =
+        Tagged.class.isAssignableFrom(type)
+            ? Stream.of("kind: \"" + type.getSimpleName() + "\"")
+            : Stream.empty();
+    Stream<String> fields =
+        Arrays.stream(components)
+            .filter(component -> !component.getAccessor().isAnnotationPresent(JsonIgnore.class))
+            .map(this::field);
+    return Stream.concat(tag, fields)
+        .map(field -> "  readonly " + field + ";\n")
+        .collect(joining("", "{\n", "}"));
+  }
+
+  private String field(RecordComponent component) {
+    // The API has no annotations to say that a table's cells may be null.
+    if (component.getDeclaringRecord() == aloft.api.Table.class
+        && component.getName().equals("rows")) {
+      return "rows: ReadonlyArray<ReadonlyArray<string | null>>";
+    }
+    boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+    return component.getName()
+        + ": "
+        + reference(component.getGenericType())
+        + (nullable ? " | null" : "");
+  }
+
+  private String reference(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      Type[] arguments = generic.getActualTypeArguments();
+      return generic.getRawType().equals(List.class)
+          ? "ReadonlyArray<" + reference(arguments[0]) + ">"
+          : "{ readonly [key: %s]: %s }"
+              .formatted(reference(arguments[0]), reference(arguments[1]));
+    }
+    Class<?> plain = (Class<?>) type;
+    if (plain == String.class) {
+      return "string";
+    }
+    if (plain == boolean.class) {
+      return "boolean";
+    }
+    if (plain.isPrimitive() || Number.class.isAssignableFrom(plain)) {
+      return "number";
+    }
+    Class<?> earlier = named.putIfAbsent(plain.getSimpleName(), plain);
+    if (earlier == null) {
+      undeclared.add(plain);
+    } else if (earlier != plain) {
+      throw new IllegalStateException(plain + " and " + earlier + " need different names");
+    }
+    return plain.getSimpleName();
+  }
+}

@@ -1,0 +1,409 @@
+// Generated from the server's records by MessageTypesTest.
+
+export type Request = {
+  readonly id: string;
+  readonly command: Command;
+};
+
+export type Message = Welcome | Done | Refused | NoteList | Snapshot | Changed | NoteGone;
+
+export type Command = WatchNotes | CreateNote | MoveNote | TrashNote | DeleteNote | OpenNote | Leave | EditNote | RunParagraph | RunAll | CancelParagraph | CancelAll | RestartInterpreter;
+
+export type Welcome = {
+  readonly kind: "Welcome";
+  readonly version: string;
+  readonly now: number;
+  readonly groups: ReadonlyArray<Group>;
+};
+
+export type Done = {
+  readonly kind: "Done";
+  readonly requestId: string;
+  readonly noteId: NoteId | null;
+};
+
+export type Refused = {
+  readonly kind: "Refused";
+  readonly requestId: string;
+  readonly reason: Reason;
+  readonly message: string;
+};
+
+export type NoteList = {
+  readonly kind: "NoteList";
+  readonly notes: ReadonlyArray<NoteSummary>;
+};
+
+export type Snapshot = {
+  readonly kind: "Snapshot";
+  readonly note: Note;
+  readonly revision: Revision;
+};
+
+export type Changed = {
+  readonly kind: "Changed";
+  readonly noteId: NoteId;
+  readonly version: number;
+  readonly requestId: string | null;
+  readonly changes: ReadonlyArray<Change>;
+};
+
+export type NoteGone = {
+  readonly kind: "NoteGone";
+  readonly noteId: NoteId;
+};
+
+export type WatchNotes = {
+  readonly kind: "WatchNotes";
+};
+
+export type CreateNote = {
+  readonly kind: "CreateNote";
+  readonly path: string;
+  readonly defaultInterpreter: string;
+};
+
+export type MoveNote = {
+  readonly kind: "MoveNote";
+  readonly noteId: NoteId;
+  readonly path: string;
+};
+
+export type TrashNote = {
+  readonly kind: "TrashNote";
+  readonly noteId: NoteId;
+};
+
+export type DeleteNote = {
+  readonly kind: "DeleteNote";
+  readonly noteId: NoteId;
+};
+
+export type OpenNote = {
+  readonly kind: "OpenNote";
+  readonly noteId: NoteId;
+  readonly since: Revision | null;
+};
+
+export type Leave = {
+  readonly kind: "Leave";
+};
+
+export type EditNote = {
+  readonly kind: "EditNote";
+  readonly noteId: NoteId;
+  readonly epoch: string;
+  readonly edit: Edit;
+};
+
+export type RunParagraph = {
+  readonly kind: "RunParagraph";
+  readonly noteId: NoteId;
+  readonly paragraphId: ParagraphId;
+};
+
+export type RunAll = {
+  readonly kind: "RunAll";
+  readonly noteId: NoteId;
+};
+
+export type CancelParagraph = {
+  readonly kind: "CancelParagraph";
+  readonly noteId: NoteId;
+  readonly paragraphId: ParagraphId;
+};
+
+export type CancelAll = {
+  readonly kind: "CancelAll";
+  readonly noteId: NoteId;
+};
+
+export type RestartInterpreter = {
+  readonly kind: "RestartInterpreter";
+  readonly group: string;
+};
+
+export type Group = {
+  readonly name: string;
+  readonly interpreters: ReadonlyArray<Member>;
+};
+
+export type NoteId = string;
+
+export type Reason = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "NOT_FOUND" | "CONFLICT" | "CONTENT_TOO_LARGE" | "UNPROCESSABLE_CONTENT" | "INTERNAL_SERVER_ERROR" | "INSUFFICIENT_STORAGE";
+
+export type NoteSummary = {
+  readonly id: NoteId;
+  readonly path: NotePath;
+  readonly modifiedAt: number;
+};
+
+export type Note = {
+  readonly id: NoteId;
+  readonly path: NotePath;
+  readonly defaultInterpreter: string;
+  readonly paragraphs: ReadonlyArray<Paragraph>;
+};
+
+export type Revision = {
+  readonly epoch: string;
+  readonly version: number;
+};
+
+export type Change = HeaderChanged | ParagraphInserted | ParagraphRemoved | ParagraphMoved | TextEdited | DisplayChanged | RunsChanged | OutputsReplaced | TextAppended;
+
+export type Edit = SetDefaultInterpreter | InsertParagraph | RemoveParagraph | MoveParagraph | EditText | SetText | SetDisplay | SetView | ClearOutputs;
+
+export type ParagraphId = string;
+
+export type Member = {
+  readonly name: string;
+  readonly language: string;
+};
+
+export type NotePath = string;
+
+export type Paragraph = {
+  readonly id: ParagraphId;
+  readonly text: string;
+  readonly textVersion: number;
+  readonly display: Display;
+  readonly views: { readonly [key: number]: View };
+  readonly waiting: ReadonlyArray<RunId>;
+  readonly run: RunState | null;
+  readonly outputs: ReadonlyArray<Output>;
+};
+
+export type HeaderChanged = {
+  readonly kind: "HeaderChanged";
+  readonly path: NotePath;
+  readonly defaultInterpreter: string;
+};
+
+export type ParagraphInserted = {
+  readonly kind: "ParagraphInserted";
+  readonly index: number;
+  readonly paragraph: Paragraph;
+};
+
+export type ParagraphRemoved = {
+  readonly kind: "ParagraphRemoved";
+  readonly paragraphId: ParagraphId;
+};
+
+export type ParagraphMoved = {
+  readonly kind: "ParagraphMoved";
+  readonly paragraphId: ParagraphId;
+  readonly index: number;
+};
+
+export type TextEdited = {
+  readonly kind: "TextEdited";
+  readonly paragraphId: ParagraphId;
+  readonly ranges: ReadonlyArray<TextRange>;
+};
+
+export type DisplayChanged = {
+  readonly kind: "DisplayChanged";
+  readonly paragraphId: ParagraphId;
+  readonly display: Display;
+  readonly views: { readonly [key: number]: View };
+};
+
+export type RunsChanged = {
+  readonly kind: "RunsChanged";
+  readonly paragraphId: ParagraphId;
+  readonly waiting: ReadonlyArray<RunId>;
+  readonly run: RunState | null;
+};
+
+export type OutputsReplaced = {
+  readonly kind: "OutputsReplaced";
+  readonly paragraphId: ParagraphId;
+  readonly fromIndex: number;
+  readonly outputs: ReadonlyArray<Output>;
+};
+
+export type TextAppended = {
+  readonly kind: "TextAppended";
+  readonly paragraphId: ParagraphId;
+  readonly text: string;
+};
+
+export type SetDefaultInterpreter = {
+  readonly kind: "SetDefaultInterpreter";
+  readonly setting: string;
+};
+
+export type InsertParagraph = {
+  readonly kind: "InsertParagraph";
+  readonly paragraphId: ParagraphId;
+  readonly index: number;
+  readonly text: string;
+  readonly display: Display;
+};
+
+export type RemoveParagraph = {
+  readonly kind: "RemoveParagraph";
+  readonly paragraphId: ParagraphId;
+};
+
+export type MoveParagraph = {
+  readonly kind: "MoveParagraph";
+  readonly paragraphId: ParagraphId;
+  readonly index: number;
+};
+
+export type EditText = {
+  readonly kind: "EditText";
+  readonly paragraphId: ParagraphId;
+  readonly baseVersion: number;
+  readonly ranges: ReadonlyArray<TextRange>;
+};
+
+export type SetText = {
+  readonly kind: "SetText";
+  readonly paragraphId: ParagraphId;
+  readonly text: string;
+};
+
+export type SetDisplay = {
+  readonly kind: "SetDisplay";
+  readonly paragraphId: ParagraphId;
+  readonly display: Display;
+};
+
+export type SetView = {
+  readonly kind: "SetView";
+  readonly paragraphId: ParagraphId;
+  readonly outputIndex: number;
+  readonly view: View;
+};
+
+export type ClearOutputs = {
+  readonly kind: "ClearOutputs";
+  readonly paragraphId: ParagraphId;
+};
+
+export type Display = {
+  readonly title: string;
+  readonly titleShown: boolean;
+  readonly codeHidden: boolean;
+  readonly outputHidden: boolean;
+  readonly width: number;
+  readonly enabled: boolean;
+};
+
+export type View = {
+  readonly mode: Mode;
+  readonly keys: ReadonlyArray<Field>;
+  readonly groups: ReadonlyArray<Field>;
+  readonly values: ReadonlyArray<Measure>;
+  readonly scatter: Scatter;
+  readonly stacked: boolean;
+  readonly height: number;
+};
+
+export type RunId = string;
+
+export type RunState = {
+  readonly id: RunId | null;
+  readonly status: Status;
+  readonly startedAt: number | null;
+  readonly endedAt: number | null;
+  readonly step: string;
+  readonly names: Names;
+};
+
+export type Output = Text | Rows | Markdown | Html | Image | Failure | Foreign;
+
+export type TextRange = {
+  readonly from: number;
+  readonly to: number;
+  readonly insert: string;
+};
+
+export type Mode = "TABLE" | "BAR" | "PIE" | "AREA" | "LINE" | "SCATTER";
+
+export type Field = {
+  readonly name: string;
+  readonly index: number;
+};
+
+export type Measure = {
+  readonly field: Field;
+  readonly aggregate: Aggregate;
+};
+
+export type Scatter = {
+  readonly x: Field | null;
+  readonly y: Field | null;
+  readonly group: Field | null;
+  readonly size: Field | null;
+};
+
+export type Status = "RUNNING" | "FINISHED" | "FAILED" | "CANCELLED";
+
+export type Names = {
+  readonly defined: ReadonlyArray<string>;
+  readonly used: ReadonlyArray<string>;
+};
+
+export type Text = {
+  readonly kind: "Text";
+  readonly text: string;
+};
+
+export type Rows = {
+  readonly kind: "Rows";
+  readonly table: Table;
+};
+
+export type Markdown = {
+  readonly kind: "Markdown";
+  readonly html: string;
+};
+
+export type Html = {
+  readonly kind: "Html";
+  readonly html: string;
+};
+
+export type Image = {
+  readonly kind: "Image";
+  readonly base64: string;
+};
+
+export type Failure = {
+  readonly kind: "Failure";
+  readonly message: string;
+  readonly detail: string;
+  readonly position: Position | null;
+};
+
+export type Foreign = {
+  readonly kind: "Foreign";
+  readonly type: string;
+  readonly data: string;
+};
+
+export type Aggregate = "SUM" | "COUNT" | "AVG" | "MIN" | "MAX";
+
+export type Table = {
+  readonly columns: ReadonlyArray<Column>;
+  readonly rows: ReadonlyArray<ReadonlyArray<string | null>>;
+  readonly truncated: boolean;
+};
+
+export type Position = {
+  readonly line: number;
+  readonly column: number;
+};
+
+export type Column = {
+  readonly name: string;
+  readonly kind: Kind;
+  readonly typeName: string;
+};
+
+export type Kind = "NUMBER" | "TEXT" | "BOOLEAN" | "DATE" | "TIMESTAMP" | "NESTED" | "BINARY";
