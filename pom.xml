@@ -8,6 +8,8 @@
 
   <modules>
     <module>api</module>
+    <module>protocol</module>
+    <module>worker</module>
     <module>interpreters/scala</module>
     <module>interpreters/spark</module>
     <module>server</module>
@@ -100,6 +102,9 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <excludes>
+              <exclude>**/generated/**</exclude>
+            </excludes>
             <googleJavaFormat>
               <version>1.28.0</version>
             </googleJavaFormat>
