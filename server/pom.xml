@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>aloft</groupId>
-      <artifactId>aloft-api</artifactId>
+      <artifactId>aloft-protocol</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -65,6 +65,18 @@
     </dependency>
 
     <dependency>
+      <groupId>aloft</groupId>
+      <artifactId>aloft-worker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -98,6 +110,26 @@
             </manifest>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>bundle-samples</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${dist}/samples</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/main/samples</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

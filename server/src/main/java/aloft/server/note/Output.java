@@ -3,7 +3,6 @@ package aloft.server.note;
 import aloft.api.RunFailure.Position;
 import aloft.api.Table;
 import aloft.server.common.Tagged;
-import com.fasterxml.jackson.annotation.JsonIgnore;
 import org.jspecify.annotations.Nullable;
 
 /** One typed piece of what a run produced. */
@@ -13,11 +12,8 @@ public sealed interface Output extends Tagged {
 
   record Rows(Table table) implements Output {}
 
-  /**
-   * @param html sanitized, so the page may show it inline
-   * @param unsanitized what a file held, kept only to be written back
-   */
-  record Markdown(String html, @JsonIgnore String unsanitized) implements Output {}
+  /** Sanitized, so the page may show it inline. */
+  record Markdown(String html) implements Output {}
 
   /** HTML that nobody has checked. It is shown only in a sandboxed frame. */
   record Html(String html) implements Output {}
@@ -25,6 +21,8 @@ public sealed interface Output extends Tagged {
   record Image(String base64) implements Output {}
 
   /**
+   * Why a run did not finish.
+   *
    * @param detail shown folded
    * @param position in the paragraph's whole text, prefix included
    */

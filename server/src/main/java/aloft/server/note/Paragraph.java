@@ -10,12 +10,13 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
+ * The part of a note that runs.
+ *
  * @param text has only LF line ends, as the editor does, so that both count the same offsets
  * @param textVersion rises by one with each edit of the text, from 0 when the note is loaded
  * @param views how each table is shown, by its index among the outputs; they outlast a run
  * @param waiting runs that were asked for and have not started
  * @param run the latest run to start, which the outputs belong to
- * @param stored what the paragraph's file entry held besides these
  */
 public record Paragraph(
     ParagraphId id,
@@ -26,7 +27,13 @@ public record Paragraph(
     List<RunId> waiting,
     @Nullable RunState run,
     List<Output> outputs,
-    @JsonIgnore ObjectNode stored) {
+    @JsonIgnore Stored stored) {
+
+  /**
+   * The paragraph's entry in its file, and the outputs that were read from it. Whatever has not
+   * changed is written back as it was, known to Aloft or not.
+   */
+  public record Stored(ObjectNode entry, List<Output> outputs) {}
 
   private static final int MAX_TEXT_LENGTH = 5_000_000;
 
@@ -35,7 +42,7 @@ public record Paragraph(
   }
 
   public static Paragraph of(ParagraphId id, String text, Display display) {
-    ObjectNode nothingStored = JsonNodeFactory.instance.objectNode();
+    Stored nothingStored = new Stored(JsonNodeFactory.instance.objectNode(), List.of());
     return new Paragraph(
         id, checked(text), 0, display, Map.of(), List.of(), null, List.of(), nothingStored);
   }

@@ -2,6 +2,7 @@ package aloft.server.web;
 
 import static java.util.stream.Collectors.joining;
 
+import aloft.api.Table;
 import aloft.server.common.Tagged;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
@@ -65,8 +66,7 @@ final class TypeScriptTypes {
 
   private String field(RecordComponent component) {
     // The API has no annotations to say that a table's cells may be null.
-    if (component.getDeclaringRecord() == aloft.api.Table.class
-        && component.getName().equals("rows")) {
+    if (component.getDeclaringRecord() == Table.class && component.getName().equals("rows")) {
       return "rows: ReadonlyArray<ReadonlyArray<string | null>>";
     }
     boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);

@@ -1,0 +1,38 @@
+package aloft.server.cli;
+
+import aloft.server.common.Version;
+import java.io.IOException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+@Command(
+    name = "aloft",
+    description = "A notebook server for Spark.",
+    subcommands = Serve.class,
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Aloft.class)
+public final class Aloft implements CommandLine.IVersionProvider {
+  public static void main(String[] arguments) {
+    int status =
+        new CommandLine(new Aloft())
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  if (!(failure instanceof IOException)) {
+                    throw failure;
+                  }
+                  // The JDK's own kinds name only the file, and leave the cause to their type.
+                  boolean plain = failure.getClass() == IOException.class;
+                  command.getErr().println("aloft: " + (plain ? failure.getMessage() : failure));
+                  return 1;
+                })
+            .execute(arguments);
+    System.exit(status);
+  }
+
+  @Override
+  public String[] getVersion() {
+    return new String[] {"Aloft " + Version.current()};
+  }
+}

@@ -1,0 +1,66 @@
+package aloft.server.common;
+
+import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
+
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The server's one JSON configuration. */
+public final class Json {
+  /** The largest note file or request. */
+  public static final int MAX_BYTES = 256 << 20;
+
+  private static final int MAX_DEPTH = 200;
+
+  public static final JsonMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxStringLength(MAX_BYTES)
+                          .maxNestingDepth(MAX_DEPTH)
+                          .build())
+                  .build())
+          // Numbers in fields that Aloft only carries along keep every digit.
+          .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .build();
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  /** The subject, such as "The request", starts the refusal if the bytes are not an object. */
+  public static ObjectNode parseObject(byte[] bytes, String subject) {
+    try {
+      if (MAPPER.readTree(bytes) instanceof ObjectNode object) {
+        return object;
+      }
+      throw BAD_REQUEST.because(subject + " is not a JSON object.");
+    } catch (JacksonException invalid) {
+      TokenStreamLocation at = invalid.getLocation();
+      String place = at == null || at.getLineNr() < 1 ? "" : " at line " + at.getLineNr();
+      throw BAD_REQUEST.because(
+          subject + " is not valid JSON" + place + ": " + invalid.getOriginalMessage());
+    }
+  }
+
+  /** The object under a key, which is put there if the key holds anything else. */
+  public static ObjectNode child(ObjectNode parent, String key) {
+    return parent.get(key) instanceof ObjectNode child ? child : parent.putObject(key);
+  }
+
+  /** The text under a key, or empty if there is none. */
+  public static String text(JsonNode parent, String key) {
+    return parent.path(key).asString("");
+  }
+}

@@ -1,0 +1,100 @@
+package aloft.server.format;
+
+import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
+
+import aloft.server.common.Json;
+import aloft.server.note.Note;
+import aloft.server.note.NoteId;
+import aloft.server.note.NotePath;
+import aloft.server.note.Paragraph;
+import aloft.server.note.ParagraphId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A note as a {@code .zpln} file. Zeppelin can open what this writes: whatever is Aloft's alone
+ * stands under keys named {@code aloft}.
+ */
+public final class NoteJson {
+  public static final String PARAGRAPHS = "paragraphs";
+  static final String EXTENSION = "aloft";
+  private static final int FORMAT_VERSION = 1;
+
+  /** One value to a line, so that files compare well in git. */
+  private static final ObjectWriter FILE_WRITER =
+      Json.MAPPER
+          .writer()
+          .with(
+              new DefaultPrettyPrinter(
+                      Separators.createDefaultInstance()
+                          .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+                          .withObjectEmptySeparator("")
+                          .withArrayEmptySeparator(""))
+                  .withArrayIndenter(new DefaultIndenter("  ", "\n")));
+
+  private NoteJson() {}
+
+  public static Note read(NoteId id, NotePath path, ObjectNode file) {
+    int version = file.path(EXTENSION).path("formatVersion").asInt(FORMAT_VERSION);
+    if (version > FORMAT_VERSION) {
+      throw BAD_REQUEST.because(
+          "A newer Aloft saved this note, in format %d. Upgrade to open it.".formatted(version));
+    }
+    if (!file.path(PARAGRAPHS).isArray()) {
+      throw BAD_REQUEST.because("This is not a Zeppelin note: it has no list of \"paragraphs\".");
+    }
+    List<Paragraph> paragraphs = new ArrayList<>();
+    Set<String> ids = new HashSet<>();
+    for (JsonNode entry : file.path(PARAGRAPHS)) {
+      if (!(entry instanceof ObjectNode object)) {
+        throw BAD_REQUEST.because("Paragraph " + (paragraphs.size() + 1) + " is not an object.");
+      }
+      // A made-up id is the same at every reading, since the journal may refer to it.
+      String paragraphId = Json.text(entry, "id");
+      while (paragraphId.isEmpty() || !ids.add(paragraphId)) {
+        paragraphId += "paragraph_" + paragraphs.size();
+      }
+      paragraphs.add(ParagraphJson.read(new ParagraphId(paragraphId), object));
+    }
+    String setting = Json.text(file, "defaultInterpreterGroup");
+    ObjectNode stored = Json.object().setAll(file).putNull(PARAGRAPHS).without("path");
+    return new Note(
+        id,
+        path,
+        setting.isBlank() ? Note.DEFAULT_INTERPRETER : setting,
+        List.copyOf(paragraphs),
+        stored);
+  }
+
+  public static ObjectNode write(Note note) {
+    ObjectNode file = writeHeader(note);
+    ArrayNode paragraphs = file.putArray(PARAGRAPHS);
+    note.paragraphs().forEach(paragraph -> paragraphs.add(ParagraphJson.write(paragraph)));
+    return file;
+  }
+
+  /** Everything but the paragraphs. */
+  public static ObjectNode writeHeader(Note note) {
+    ObjectNode file = Json.object().putNull(PARAGRAPHS).setAll(note.stored().deepCopy());
+    file.put("name", note.path().name())
+        .put("id", note.id().value())
+        .put("defaultInterpreterGroup", note.defaultInterpreter());
+    List.of("noteParams", "noteForms", "angularObjects", "config", "info")
+        .forEach(key -> Json.child(file, key));
+    Json.child(file, EXTENSION).put("formatVersion", FORMAT_VERSION);
+    return file;
+  }
+
+  public static byte[] toFileBytes(Note note) {
+    return FILE_WRITER.writeValueAsBytes(write(note));
+  }
+}

@@ -1,0 +1,109 @@
+package aloft.server.format;
+
+import aloft.api.RunFailure.Position;
+import aloft.server.common.Json;
+import aloft.server.markdown.SafeHtml;
+import aloft.server.note.Output;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Outputs as Zeppelin's results: each is a type and some text. */
+final class OutputJson {
+  private static final String MARKDOWN_START = "<div class=\"markdown-body\">";
+  private static final String MARKDOWN_END = "</div>";
+
+  private OutputJson() {}
+
+  static List<Output> read(JsonNode results) {
+    return results
+        .path("msg")
+        .valueStream()
+        .filter(result -> !result.path(NoteJson.EXTENSION).has("notice"))
+        .map(OutputJson::readOne)
+        .toList();
+  }
+
+  private static Output readOne(JsonNode result) {
+    String type = Json.text(result, "type");
+    String data = Json.text(result, "data");
+    JsonNode extension = result.path(NoteJson.EXTENSION);
+    return switch (type) {
+      case "TEXT" ->
+          extension.has("failure") ? readFailure(data, extension) : new Output.Text(data);
+      case "TABLE" -> new Output.Rows(TableJson.read(data, extension));
+      case "HTML" -> readHtml(data);
+      case "IMG" -> new Output.Image(data.strip());
+      default -> new Output.Foreign(type, data);
+    };
+  }
+
+  /** Anyone can write a file, so Markdown from one is sanitized again. */
+  private static Output readHtml(String html) {
+    if (!html.startsWith(MARKDOWN_START) || !html.endsWith(MARKDOWN_END)) {
+      return new Output.Html(html);
+    }
+    String body = html.substring(MARKDOWN_START.length(), html.length() - MARKDOWN_END.length());
+    return new Output.Markdown(SafeHtml.of(body));
+  }
+
+  private static Output readFailure(String message, JsonNode extension) {
+    JsonNode failure = extension.path("failure");
+    int line = failure.path("line").asInt(0);
+    return new Output.Failure(
+        message,
+        Json.text(failure, "detail"),
+        line < 1 ? null : new Position(line, failure.path("column").asInt(1)));
+  }
+
+  static ArrayNode write(List<Output> outputs) {
+    ArrayNode results = Json.MAPPER.createArrayNode();
+    outputs.forEach(output -> results.add(writeOne(output)));
+    // For readers that do not know the extension. It comes last, so that indexes stay the same.
+    for (Output output : outputs) {
+      if (output instanceof Output.Rows rows && rows.table().truncated()) {
+        String notice = "Output is truncated to " + rows.table().rows().size() + " rows.";
+        ObjectNode result = result("TEXT", notice);
+        result.putObject(NoteJson.EXTENSION).put("notice", true);
+        results.add(result);
+      }
+    }
+    return results;
+  }
+
+  private static ObjectNode writeOne(Output output) {
+    if (output instanceof Output.Text text) {
+      return result("TEXT", text.text());
+    } else if (output instanceof Output.Rows rows) {
+      ObjectNode extension = Json.object();
+      return result("TABLE", TableJson.write(rows.table(), extension))
+          .set(NoteJson.EXTENSION, extension);
+    } else if (output instanceof Output.Markdown markdown) {
+      return result("HTML", MARKDOWN_START + markdown.html() + MARKDOWN_END);
+    } else if (output instanceof Output.Html html) {
+      return result("HTML", html.html());
+    } else if (output instanceof Output.Image image) {
+      return result("IMG", image.base64());
+    } else if (output instanceof Output.Failure failure) {
+      return writeFailure(failure);
+    }
+    Output.Foreign foreign = (Output.Foreign) output;
+    return result(foreign.type(), foreign.data());
+  }
+
+  private static ObjectNode writeFailure(Output.Failure failure) {
+    ObjectNode result = result("TEXT", failure.message());
+    ObjectNode extension =
+        result.putObject(NoteJson.EXTENSION).putObject("failure").put("detail", failure.detail());
+    Position position = failure.position();
+    if (position != null) {
+      extension.put("line", position.line()).put("column", position.column());
+    }
+    return result;
+  }
+
+  private static ObjectNode result(String type, String data) {
+    return Json.object().put("type", type).put("data", data);
+  }
+}

@@ -1,0 +1,119 @@
+package aloft.server.format;
+
+import aloft.api.Names;
+import aloft.server.common.Json;
+import aloft.server.note.Output;
+import aloft.server.note.Paragraph;
+import aloft.server.note.RunState;
+import aloft.server.note.RunState.Status;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The half of a paragraph's entry that its latest run left. */
+public final class RunJson {
+  public static final List<String> KEYS =
+      List.of("results", "status", "dateStarted", "dateFinished", NoteJson.EXTENSION);
+
+  private static final DateTimeFormatter WRITTEN = inLocalZone("yyyy-MM-dd HH:mm:ss.SSS");
+  private static final DateTimeFormatter ACCEPTED =
+      inLocalZone(
+          "[yyyy-MM-dd HH:mm:ss.SSS][yyyy-MM-dd'T'HH:mm:ssZ]"
+              + "[MMM d, yyyy[,] h:mm:ss a][MMM d, yyyy HH:mm:ss]");
+
+  private RunJson() {}
+
+  private static DateTimeFormatter inLocalZone(String pattern) {
+    return DateTimeFormatter.ofPattern(pattern, Locale.US).withZone(ZoneId.systemDefault());
+  }
+
+  static @Nullable RunState read(JsonNode entry) {
+    Status status =
+        switch (Json.text(entry, "status")) {
+          case "FINISHED" -> Status.FINISHED;
+          case "ERROR" -> Status.FAILED;
+          // Whatever was under way when the file was saved is over now.
+          case "ABORT", "RUNNING", "PENDING" -> Status.CANCELLED;
+          default -> null;
+        };
+    if (status == null) {
+      return null;
+    }
+    JsonNode names = entry.path(NoteJson.EXTENSION);
+    return new RunState(
+        null,
+        status,
+        readTime(entry, "dateStarted"),
+        readTime(entry, "dateFinished"),
+        "",
+        new Names(strings(names.path("defined")), strings(names.path("used"))));
+  }
+
+  private static List<String> strings(JsonNode array) {
+    return array.valueStream().map(name -> name.asString("")).toList();
+  }
+
+  private static @Nullable Long readTime(JsonNode entry, String key) {
+    try {
+      return entry.has(key)
+          ? ACCEPTED.parse(Json.text(entry, key), Instant::from).toEpochMilli()
+          : null;
+    } catch (DateTimeParseException unknownSpelling) {
+      return null;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  public static ObjectNode write(Paragraph paragraph) {
+    RunState run = paragraph.run();
+    ObjectNode half = Json.object();
+    boolean asRead = paragraph.outputs() == paragraph.stored().outputs();
+    if (asRead && (run == null ? read(paragraph.stored().entry()) == null : run.id() == null)) {
+      half.setAll(paragraph.stored().entry()).retain(KEYS);
+    } else if (run != null) {
+      JsonNode stored = paragraph.stored().entry().path("results");
+      half.set(
+          "results",
+          asRead && stored.isObject() ? stored : results(run.status(), paragraph.outputs()));
+      writeTime(half, "dateStarted", run.startedAt());
+      writeTime(half, "dateFinished", run.endedAt());
+      if (!run.names().equals(Names.NONE)) {
+        ObjectNode names = half.putObject(NoteJson.EXTENSION);
+        run.names().defined().forEach(names.putArray("defined")::add);
+        run.names().used().forEach(names.putArray("used")::add);
+      }
+    }
+    return half.put("status", statusName(run));
+  }
+
+  private static void writeTime(ObjectNode half, String key, @Nullable Long time) {
+    if (time != null) {
+      half.put(key, WRITTEN.format(Instant.ofEpochMilli(time)));
+    }
+  }
+
+  public static ObjectNode results(Status status, List<Output> outputs) {
+    boolean succeeded = status == Status.FINISHED || status == Status.RUNNING;
+    return Json.object()
+        .put("code", succeeded ? "SUCCESS" : "ERROR")
+        .set("msg", OutputJson.write(outputs));
+  }
+
+  public static String statusName(@Nullable RunState run) {
+    if (run == null) {
+      return "READY";
+    }
+    return switch (run.status()) {
+      case RUNNING -> "RUNNING";
+      case FINISHED -> "FINISHED";
+      case FAILED -> "ERROR";
+      case CANCELLED -> "ABORT";
+    };
+  }
+}

@@ -1,0 +1,133 @@
+package aloft.server.format;
+
+import aloft.api.Table;
+import aloft.api.Table.Column;
+import aloft.api.Table.Kind;
+import aloft.server.common.Json;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A table as tab-separated text, which has no types, no null and no escapes. The extension holds
+ * what the text cannot: the schema, and the few cells that the text gets wrong.
+ */
+final class TableJson {
+  private static final String NULL = "null";
+
+  /** Leading zeros mark a code, such as a postcode, and not a number. */
+  private static final Pattern NUMBER =
+      Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?|NaN|-?Infinity");
+
+  private TableJson() {}
+
+  static String write(Table table, ObjectNode extension) {
+    ArrayNode columns = extension.putArray("columns");
+    for (Column column : table.columns()) {
+      columns
+          .addObject()
+          .put("name", column.name())
+          .put("kind", column.kind().name())
+          .put("type", column.typeName());
+    }
+    extension.put("truncated", table.truncated());
+    StringBuilder text = new StringBuilder();
+    text.append(String.join("\t", table.columns().stream().map(c -> flat(c.name())).toList()));
+    for (int row = 0; row < table.rows().size(); row++) {
+      List<String> cells = table.rows().get(row);
+      for (int column = 0; column < cells.size(); column++) {
+        String cell = cells.get(column);
+        String written = cell == null ? NULL : flat(cell);
+        text.append(column == 0 ? '\n' : '\t').append(written);
+        if (cell != null && (cell.equals(NULL) || !cell.equals(written))) {
+          Json.child(extension, "exact").put(row + "," + column, cell);
+        }
+      }
+    }
+    return text.append('\n').toString();
+  }
+
+  private static String flat(String cell) {
+    return cell.replace("\r\n", " ").replace('\n', ' ').replace('\r', ' ').replace('\t', ' ');
+  }
+
+  static Table read(String text, JsonNode extension) {
+    List<String[]> lines = text.lines().map(line -> line.split("\t", -1)).toList();
+    return extension.path("columns").isEmpty() ? readUntyped(lines) : readTyped(lines, extension);
+  }
+
+  private static Table readTyped(List<String[]> lines, JsonNode extension) {
+    List<Column> columns =
+        extension.path("columns").valueStream().map(TableJson::readColumn).toList();
+    JsonNode exact = extension.path("exact");
+    List<List<String>> rows = new ArrayList<>();
+    for (int row = 0; row < lines.size() - 1; row++) {
+      @Nullable String[] cells = Arrays.copyOf(lines.get(row + 1), columns.size());
+      for (int column = 0; column < cells.length; column++) {
+        JsonNode cell = exact.isEmpty() ? null : exact.get(row + "," + column);
+        if (cell != null) {
+          cells[column] = cell.asString("");
+        } else if (NULL.equals(cells[column])) {
+          cells[column] = null;
+        }
+      }
+      rows.add(Arrays.asList(cells));
+    }
+    return new Table(columns, rows, extension.path("truncated").asBoolean(false));
+  }
+
+  private static Column readColumn(JsonNode column) {
+    Kind kind =
+        Arrays.stream(Kind.values())
+            .filter(known -> known.name().equals(Json.text(column, "kind")))
+            .findFirst()
+            .orElse(Kind.TEXT);
+    return new Column(Json.text(column, "name"), kind, Json.text(column, "type"));
+  }
+
+  /** A column of numbers is typed as one, with gaps as nulls. Any other is text, as it stands. */
+  private static Table readUntyped(List<String[]> lines) {
+    if (lines.isEmpty()) {
+      return new Table(List.of(), List.of(), false);
+    }
+    String[] header = lines.get(0);
+    // With more than one column an empty line cannot be a row; it starts the table's footnote.
+    List<String[]> body =
+        lines.stream()
+            .skip(1)
+            .takeWhile(cells -> !cells[0].equals("<!--TABLE_COMMENT-->"))
+            .takeWhile(cells -> header.length == 1 || cells.length > 1 || !cells[0].isEmpty())
+            .toList();
+    int width = Math.max(header.length, body.stream().mapToInt(row -> row.length).max().orElse(0));
+    List<List<String>> rows =
+        body.stream().map(cells -> Arrays.asList(Arrays.copyOf(cells, width))).toList();
+    List<Column> columns = new ArrayList<>();
+    for (int index = 0; index < width; index++) {
+      String name = index < header.length ? header[index] : "";
+      columns.add(
+          makeNumeric(rows, index)
+              ? new Column(name, Kind.NUMBER, "number")
+              : new Column(name, Kind.TEXT, "text"));
+    }
+    return new Table(columns, rows, false);
+  }
+
+  private static boolean makeNumeric(List<List<String>> rows, int column) {
+    List<String> values =
+        rows.stream().map(row -> row.get(column)).filter(cell -> !isGap(cell)).toList();
+    if (values.isEmpty() || !values.stream().allMatch(NUMBER.asMatchPredicate())) {
+      return false;
+    }
+    rows.stream().filter(row -> isGap(row.get(column))).forEach(row -> row.set(column, null));
+    return true;
+  }
+
+  private static boolean isGap(@Nullable String cell) {
+    return cell == null || cell.isEmpty() || cell.equals(NULL);
+  }
+}

@@ -1,0 +1,291 @@
+package aloft.server.notebook;
+
+import static aloft.server.common.Refusal.Reason.CONFLICT;
+import static aloft.server.common.Refusal.Reason.INSUFFICIENT_STORAGE;
+import static aloft.server.common.Refusal.Reason.NOT_FOUND;
+
+import aloft.server.common.Refusal;
+import aloft.server.common.Threads;
+import aloft.server.note.Note;
+import aloft.server.note.NotePath;
+import aloft.server.note.NoteSummary;
+import aloft.server.note.Operation;
+import aloft.server.note.Relocate;
+import aloft.server.note.Revision;
+import aloft.server.store.Journal;
+import aloft.server.store.NoteFile;
+import aloft.server.store.NoteFolder;
+import aloft.server.store.Stamp;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sole owner of one note. Operations pass through its lock, so the journal and every viewer see one
+ * order. The file is written a moment later and outside that lock, so a slow disk delays no typing.
+ * The note is read on first use, and let go when nobody has needed it for a while.
+ */
+public final class NoteOwner {
+  private static final Logger LOG = LoggerFactory.getLogger(NoteOwner.class);
+  private static final Duration SAVE_DELAY = Duration.ofSeconds(1);
+  private static final Duration IDLE_TIME = Duration.ofMinutes(1);
+
+  private final NoteFolder folder;
+  private final Journal journal;
+
+  /** Held while the file is worked on. Taken before this object's own lock, never after. */
+  private final Object fileLock = new Object();
+
+  private final Set<Viewer> viewers = new LinkedHashSet<>();
+  private volatile NoteFile file;
+  private volatile Stamp stamp;
+  private @Nullable Note note;
+  private @Nullable History history;
+  private boolean unsaved;
+  private boolean usedLately;
+  private boolean retired;
+
+  NoteOwner(NoteFile file, NoteFolder folder, Journal journal) {
+    this.file = file;
+    this.folder = folder;
+    this.journal = journal;
+    stamp = Stamp.of(file.location());
+  }
+
+  public NoteSummary summary() {
+    return new NoteSummary(file.id(), file.path(), stamp.modifiedMillis());
+  }
+
+  NoteFile file() {
+    return file;
+  }
+
+  boolean knowsItsFile() {
+    return stamp.equals(Stamp.of(file.location()));
+  }
+
+  public synchronized Note note() {
+    if (retired) {
+      throw NOT_FOUND.because("No such note: " + file.id());
+    }
+    usedLately = true;
+    if (note == null) {
+      stamp = Stamp.of(file.location());
+      note = file.read();
+      Threads.after(IDLE_TIME, this::unloadIfIdle);
+    }
+    return note;
+  }
+
+  private History history() {
+    if (history == null) {
+      history = new History();
+    }
+    return history;
+  }
+
+  private synchronized void unloadIfIdle() {
+    if (note != null && (usedLately || unsaved || !viewers.isEmpty())) {
+      usedLately = false;
+      Threads.after(IDLE_TIME, this::unloadIfIdle);
+    } else {
+      unload();
+    }
+  }
+
+  private void unload() {
+    note = null;
+    history = null;
+    unsaved = false;
+  }
+
+  /** When this returns, the change outlives the process. If it cannot, it is refused. */
+  public void apply(Operation operation) {
+    applyDurably(operation, null);
+  }
+
+  /** The same for a viewer, whose text versions mean something only in the epoch that it saw. */
+  public synchronized void apply(Operation operation, String epoch, String requestId) {
+    if (!history().revision().epoch().equals(epoch)) {
+      throw CONFLICT.because("The note has been read from its file again.");
+    }
+    applyDurably(operation, requestId);
+  }
+
+  private synchronized void applyDurably(Operation operation, @Nullable String requestId) {
+    Operation.Outcome outcome = operation.applyTo(note());
+    try {
+      journal.record(note(), outcome.next(), stamp);
+    } catch (IOException failure) {
+      throw cannotStore(failure);
+    }
+    publish(outcome, requestId);
+  }
+
+  static Refusal cannotStore(IOException failure) {
+    return INSUFFICIENT_STORAGE.because(
+        "The change was not made, since the server cannot store it (%s). Check its disk."
+            .formatted(failure));
+  }
+
+  /** For what has already happened, such as a run's progress, and so cannot be refused. */
+  public synchronized void report(Operation operation) {
+    if (note == null) {
+      return;
+    }
+    Operation.Outcome outcome = operation.applyTo(note);
+    try {
+      journal.record(note, outcome.next(), stamp);
+    } catch (IOException failure) {
+      LOG.warn("Cannot journal a result in {}: {}", file.path(), failure.toString());
+    }
+    publish(outcome, null);
+  }
+
+  private void publish(Operation.Outcome outcome, @Nullable String requestId) {
+    if (outcome.changes().isEmpty()) {
+      return;
+    }
+    note = outcome.next();
+    saveSoon();
+    Viewer.Update update = history().add(requestId, outcome.changes());
+    Set.copyOf(viewers).forEach(viewer -> viewer.changed(file.id(), update));
+  }
+
+  /** The viewer first gets what it missed since the revision, or else the whole note. */
+  public synchronized void follow(Viewer viewer, @Nullable Revision seen) {
+    Note current = note();
+    Optional.ofNullable(seen)
+        .flatMap(history()::since)
+        .ifPresentOrElse(
+            missed -> missed.forEach(update -> viewer.changed(file.id(), update)),
+            () -> viewer.snapshot(current, history().revision()));
+    viewers.add(viewer);
+  }
+
+  public synchronized void unfollow(Viewer viewer) {
+    viewers.remove(viewer);
+  }
+
+  private void saveSoon() {
+    if (!unsaved) {
+      unsaved = true;
+      Threads.after(SAVE_DELAY, this::save);
+    }
+  }
+
+  void save() {
+    synchronized (fileLock) {
+      Note saving;
+      long mark;
+      synchronized (this) {
+        if (!unsaved || note == null) {
+          return;
+        }
+        usedLately = true;
+        unsaved = false;
+        saving = note;
+        mark = journal.mark();
+      }
+      try {
+        write(saving, mark);
+      } catch (IOException failure) {
+        LOG.warn("Cannot save {}; its changes are in the journal: {}", file.path(), failure + "");
+        synchronized (this) {
+          saveSoon();
+        }
+      }
+    }
+  }
+
+  private void write(Note saving, long mark) throws IOException {
+    Stamp next = file.stage(saving);
+    if (!knowsItsFile()) {
+      file.discard();
+      synchronized (this) {
+        unsaved = true;
+        yieldToFile();
+      }
+      return;
+    }
+    journal.expect(saving, next);
+    synchronized (this) {
+      stamp = next;
+    }
+    try {
+      file.commit();
+    } catch (IOException failure) {
+      stamp = Stamp.of(file.location());
+      throw failure;
+    }
+    journal.saved(file.id(), mark, next);
+  }
+
+  /** Takes up whatever someone else has done to the file, which is now at the given place. */
+  void reconcile(NoteFile found) throws IOException {
+    synchronized (fileLock) {
+      synchronized (this) {
+        relocate(found);
+        if (!knowsItsFile()) {
+          yieldToFile();
+        }
+      }
+    }
+  }
+
+  /** The file is the truth. Changes that it lacks become a note of their own, so both are kept. */
+  private void yieldToFile() throws IOException {
+    if (unsaved && note != null) {
+      folder.saveBeside(note);
+    }
+    journal.forget(file.id());
+    unload();
+    stamp = Stamp.of(file.location());
+    try {
+      Set.copyOf(viewers).forEach(viewer -> viewer.snapshot(note(), history().revision()));
+    } catch (Refusal unreadable) {
+      dismissViewers();
+    }
+  }
+
+  private void dismissViewers() {
+    Set.copyOf(viewers).forEach(viewer -> viewer.gone(file.id()));
+    viewers.clear();
+  }
+
+  void move(NotePath path) throws IOException {
+    synchronized (fileLock) {
+      synchronized (this) {
+        relocate(folder.move(file, path));
+      }
+    }
+  }
+
+  private void relocate(NoteFile moved) {
+    boolean renamed = !moved.path().equals(file.path());
+    file = moved;
+    if (renamed) {
+      report(new Relocate(moved.path()));
+    }
+  }
+
+  void delete() throws IOException {
+    synchronized (fileLock) {
+      journal.forget(file.id());
+      folder.delete(file);
+      retire();
+    }
+  }
+
+  /** After this nothing is accepted, so nothing is acknowledged that would not be saved. */
+  synchronized void retire() {
+    retired = true;
+    unload();
+    dismissViewers();
+  }
+}

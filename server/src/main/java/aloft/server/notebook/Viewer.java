@@ -1,0 +1,22 @@
+package aloft.server.notebook;
+
+import aloft.server.note.Change;
+import aloft.server.note.Note;
+import aloft.server.note.NoteId;
+import aloft.server.note.Revision;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a note. It is called under the note's lock, so it must not wait or call back. */
+public interface Viewer {
+  /** What one operation changed. */
+  record Update(long version, @Nullable String requestId, List<Change> changes) {}
+
+  /** Replaces all that the viewer knew of the note. */
+  void snapshot(Note note, Revision revision);
+
+  void changed(NoteId noteId, Update update);
+
+  /** The note was deleted, or its file can no longer be read. */
+  void gone(NoteId noteId);
+}

@@ -1,0 +1,63 @@
+package aloft.server.run;
+
+import aloft.server.common.Threads;
+import aloft.server.note.Change;
+import aloft.server.note.Note;
+import aloft.server.note.NoteId;
+import aloft.server.note.ParagraphId;
+import aloft.server.note.Revision;
+import aloft.server.notebook.Viewer;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+
+/**
+ * Runs that were asked for together in one note. They follow the note, since work that no paragraph
+ * shows any longer could be neither seen nor stopped.
+ */
+final class NoteRuns implements Viewer {
+  final NoteId noteId;
+  final boolean wholeNote;
+  final List<Run> runs = new CopyOnWriteArrayList<>();
+
+  NoteRuns(NoteId noteId, boolean wholeNote) {
+    this.noteId = noteId;
+    this.wholeNote = wholeNote;
+  }
+
+  boolean busy() {
+    return runs.stream().anyMatch(run -> !run.result.isDone());
+  }
+
+  void cancel(Predicate<ParagraphId> which) {
+    runs.stream().filter(run -> which.test(run.source.paragraphId())).forEach(Run::cancel);
+  }
+
+  /** Only the run whose turn it is counts as cancelled. Those after it are dropped. */
+  void cancelAll() {
+    List<Run> open = runs.stream().filter(run -> !run.result.isDone()).toList();
+    open.stream().skip(1).forEach(Run::drop);
+    open.forEach(Run::cancel);
+  }
+
+  @Override
+  public void changed(NoteId id, Update update) {
+    for (Change change : update.changes()) {
+      if (change instanceof Change.ParagraphRemoved removed) {
+        Threads.BACKGROUND.execute(() -> cancel(removed.paragraphId()::equals));
+      }
+    }
+  }
+
+  @Override
+  public void snapshot(Note note, Revision revision) {
+    if (!runs.isEmpty()) {
+      gone(noteId);
+    }
+  }
+
+  @Override
+  public void gone(NoteId id) {
+    Threads.BACKGROUND.execute(this::cancelAll);
+  }
+}

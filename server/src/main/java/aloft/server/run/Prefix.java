@@ -1,0 +1,85 @@
+package aloft.server.run;
+
+import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
+
+import aloft.api.RunFailure.Position;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A paragraph's text, split after {@code %name(key=value, ...)}.
+ *
+ * @param name empty if there is no prefix
+ * @param code keeps a line end for each one in the prefix, so that its lines number as the text's
+ * @param indent how many characters were cut from the line that the prefix ends on
+ * @param line the number of that line
+ */
+record Prefix(String name, Map<String, String> properties, String code, int line, int indent) {
+  private static final Pattern NAME =
+      Pattern.compile("[\\s\\uFEFF]*+%([\\w-]++(?:\\.\\w++)*+)", Pattern.UNICODE_CHARACTER_CLASS);
+
+  static Prefix parse(String text) {
+    Matcher name = NAME.matcher(text);
+    if (!name.lookingAt()) {
+      return new Prefix("", Map.of(), text, 1, 0);
+    }
+    Map<String, String> properties = new LinkedHashMap<>();
+    int end = name.end();
+    if (text.startsWith("(", end)) {
+      end = parseProperties(text, end + 1, properties);
+    }
+    while (text.startsWith(" ", end)) {
+      end++;
+    }
+    String cut = text.substring(0, end);
+    int lineEnds = (int) cut.chars().filter(character -> character == '\n').count();
+    String code = "\n".repeat(lineEnds) + text.substring(end);
+    return new Prefix(
+        name.group(1), properties, code, lineEnds + 1, end - cut.lastIndexOf('\n') - 1);
+  }
+
+  /** Returns the offset after the closing parenthesis. */
+  private static int parseProperties(String text, int start, Map<String, String> properties) {
+    StringBuilder word = new StringBuilder();
+    String key = null;
+    boolean quoted = false;
+    int offset = start;
+    while (offset < text.length()) {
+      char character = text.charAt(offset++);
+      if (character == '\\' && offset < text.length()) {
+        char escaped = text.charAt(offset++);
+        word.append(escaped == 'n' ? '\n' : escaped == 't' ? '\t' : escaped);
+      } else if (character == '"') {
+        quoted = !quoted;
+      } else if (quoted || "=,)".indexOf(character) < 0) {
+        word.append(character);
+      } else {
+        String value = word.toString().strip();
+        word.setLength(0);
+        if (character == '=') {
+          if (key != null || value.isEmpty()) {
+            throw BAD_REQUEST.because(
+                "Write the prefix's properties as (key=value, key=\"a value with = in it\").");
+          }
+          key = value;
+          continue;
+        }
+        if (key != null || !value.isEmpty()) {
+          properties.put(key == null ? value : key, value);
+        }
+        key = null;
+        if (character == ')') {
+          return offset;
+        }
+      }
+    }
+    throw BAD_REQUEST.because("The properties after the paragraph's prefix lack a closing ).");
+  }
+
+  /** Where a position in the code is in the whole text. */
+  Position inText(Position inCode) {
+    return inCode.line() == line ? new Position(line, inCode.column() + indent) : inCode;
+  }
+}

@@ -1,0 +1,56 @@
+package aloft.server.store;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** The folder that one server keeps everything in, locked against a second. */
+public final class DataFolder implements Closeable {
+  private final Path root;
+  private final FileChannel lock;
+
+  public DataFolder(Path root) throws IOException {
+    this.root = root.toAbsolutePath().normalize();
+    if (!Files.isDirectory(this.root)) {
+      Files.createDirectories(this.root);
+      Files.setPosixFilePermissions(this.root, PosixFilePermissions.fromString("rwx------"));
+    }
+    lock = FileChannel.open(this.root.resolve("lock"), CREATE, WRITE);
+    if (lock.tryLock() == null) {
+      lock.close();
+      throw new IOException(
+          "Another Aloft is using " + this.root + ". Stop it, or choose a folder with --data.");
+    }
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  public Path notes() {
+    return root.resolve("notebook");
+  }
+
+  public Path database() {
+    return root.resolve("aloft.db");
+  }
+
+  public Path token() {
+    return root.resolve("token");
+  }
+
+  public Path logs() {
+    return root.resolve("logs");
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+  }
+}

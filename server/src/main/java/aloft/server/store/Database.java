@@ -1,0 +1,123 @@
+package aloft.server.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.sqlite.SQLiteConfig;
+
+/** The server's SQLite file. */
+public final class Database implements AutoCloseable {
+  /** The database's version is how many of these it has had. Add to the end; never edit one. */
+  private static final List<String> MIGRATIONS =
+      List.of(
+          """
+          CREATE TABLE journal (
+            note TEXT NOT NULL, part TEXT NOT NULL, sequence INTEGER NOT NULL, json BLOB NOT NULL,
+            PRIMARY KEY (note, part));
+          CREATE TABLE journal_base (
+            note TEXT NOT NULL, modified INTEGER NOT NULL, size INTEGER NOT NULL,
+            path TEXT NOT NULL, PRIMARY KEY (note, modified, size)) WITHOUT ROWID
+          """);
+
+  public record Sql(String text, List<Object> arguments) {
+    public static Sql of(String text, Object... arguments) {
+      return new Sql(text, List.of(arguments));
+    }
+  }
+
+  @FunctionalInterface
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+
+  public Database(Path file) throws IOException {
+    SQLiteConfig config = new SQLiteConfig();
+    // A commit is with the operating system before it returns, so it outlives this process.
+    config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+    config.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
+    config.setGetGeneratedKeys(false);
+    try {
+      connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+    } catch (SQLException failure) {
+      throw new IOException("Cannot open " + file + ": " + failure.getMessage(), failure);
+    }
+    migrate(file);
+  }
+
+  private void migrate(Path file) throws IOException {
+    int version = query(Sql.of("PRAGMA user_version"), row -> row.getInt(1)).get(0);
+    if (version > MIGRATIONS.size()) {
+      throw new IOException("A newer Aloft wrote " + file + ". Upgrade to use this data folder.");
+    }
+    try (Statement statement = connection.createStatement()) {
+      for (String migration : MIGRATIONS.subList(version, MIGRATIONS.size())) {
+        statement.executeUpdate(
+            "BEGIN; %s; PRAGMA user_version = %d; COMMIT".formatted(migration, ++version));
+      }
+    } catch (SQLException failure) {
+      throw new IOException("Cannot upgrade " + file + ": " + failure.getMessage(), failure);
+    }
+  }
+
+  /** Carries out all of the statements or none. */
+  public synchronized void update(List<Sql> statements) throws IOException {
+    try {
+      execute(Sql.of("BEGIN"));
+      for (Sql statement : statements) {
+        execute(statement);
+      }
+      execute(Sql.of("COMMIT"));
+    } catch (SQLException failure) {
+      try {
+        execute(Sql.of("ROLLBACK"));
+      } catch (SQLException alreadyRolledBack) {
+        failure.addSuppressed(alreadyRolledBack);
+      }
+      throw new IOException(failure.getMessage(), failure);
+    }
+  }
+
+  public synchronized <T> List<T> query(Sql sql, RowReader<T> reader) throws IOException {
+    try (PreparedStatement statement = prepare(sql);
+        ResultSet rows = statement.executeQuery()) {
+      List<T> values = new ArrayList<>();
+      while (rows.next()) {
+        values.add(reader.read(rows));
+      }
+      return values;
+    } catch (SQLException failure) {
+      throw new IOException(failure.getMessage(), failure);
+    }
+  }
+
+  private void execute(Sql sql) throws SQLException {
+    try (PreparedStatement statement = prepare(sql)) {
+      statement.execute();
+    }
+  }
+
+  private PreparedStatement prepare(Sql sql) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql.text());
+    for (int index = 0; index < sql.arguments().size(); index++) {
+      statement.setObject(index + 1, sql.arguments().get(index));
+    }
+    return statement;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    try {
+      connection.close();
+    } catch (SQLException failure) {
+      throw new IOException(failure);
+    }
+  }
+}

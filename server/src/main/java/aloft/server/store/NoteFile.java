@@ -1,0 +1,81 @@
+package aloft.server.store;
+
+import static aloft.server.common.Refusal.Reason.UNPROCESSABLE_CONTENT;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import aloft.server.common.Json;
+import aloft.server.common.Refusal;
+import aloft.server.format.NoteJson;
+import aloft.server.note.Note;
+import aloft.server.note.NoteId;
+import aloft.server.note.NotePath;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** Where one note is stored. */
+public record NoteFile(NoteId id, NotePath path, Path location) {
+
+  public Note read() {
+    try {
+      if (Files.size(location) > Json.MAX_BYTES) {
+        throw new IOException("it is larger than " + (Json.MAX_BYTES >> 20) + " MiB");
+      }
+      return NoteJson.read(id, path, Json.parseObject(Files.readAllBytes(location), "The file"));
+    } catch (IOException | Refusal cause) {
+      throw UNPROCESSABLE_CONTENT.because(
+          "Cannot open %s, so it is left as it is. %s"
+              .formatted(location, cause instanceof Refusal ? cause.getMessage() : cause));
+    }
+  }
+
+  /** Writes the note to a hidden file beside its own, and returns the stamp that it will have. */
+  public Stamp stage(Note note) throws IOException {
+    Files.createDirectories(folder());
+    try {
+      Files.write(staged(), NoteJson.toFileBytes(note));
+      if (Files.exists(location)) {
+        Files.setPosixFilePermissions(staged(), Files.getPosixFilePermissions(location));
+      }
+      force(staged(), WRITE);
+    } catch (IOException failure) {
+      discard();
+      throw failure;
+    }
+    return Stamp.of(staged());
+  }
+
+  /** Puts the staged file in place in one step, so a reader or a crash never sees half of it. */
+  public void commit() throws IOException {
+    Files.move(staged(), location, ATOMIC_MOVE);
+    force(folder(), READ);
+  }
+
+  public void discard() throws IOException {
+    Files.deleteIfExists(staged());
+  }
+
+  public Stamp write(Note note) throws IOException {
+    Stamp stamp = stage(note);
+    commit();
+    return stamp;
+  }
+
+  Path folder() {
+    return location.resolveSibling("");
+  }
+
+  private Path staged() {
+    return location.resolveSibling("." + id + ".tmp");
+  }
+
+  private static void force(Path path, StandardOpenOption access) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, access)) {
+      channel.force(true);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package aloft.server.web;
+
+import aloft.server.auth.Access;
+import aloft.server.auth.Gate;
+import aloft.server.common.Json;
+import aloft.server.common.Refusal;
+import aloft.server.common.Refusal.Reason;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.staticfiles.Location;
+import io.javalin.util.JavalinBindException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
+
+/** Serves the app's files, its socket and the given routes, on loopback only. */
+public final class WebServer implements AutoCloseable {
+  public static final String HOST = "127.0.0.1";
+  private static final String SOCKET = "/api/v1/socket";
+  private static final String USER = "user";
+  private static final int MAX_SOCKET_MESSAGE_BYTES = 32 << 20;
+
+  private static final String APP_POLICY =
+      "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:;"
+          + " font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none';"
+          + " frame-ancestors 'none'";
+
+  /** The frame that shows a note's HTML has no origin and no network. */
+  private static final String FRAME_POLICY =
+      "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline';"
+          + " style-src 'unsafe-inline'; img-src data:; frame-ancestors 'self'";
+
+  private final Javalin javalin;
+
+  public WebServer(Path app, Gate gate, Commands commands, Consumer<Routes> routes) {
+    javalin =
+        Javalin.create(
+            config -> {
+              config.startup.showJavalinBanner = false;
+              config.startup.showOldJavalinVersionWarning = false;
+              config.startup.startupWatcherEnabled = false;
+              config.http.maxRequestSize = Json.MAX_BYTES;
+              config.http.asyncTimeout = 0;
+              config.http.compressionStrategy = CompressionStrategy.GZIP;
+              config.jetty.modifyHttpConfiguration(http -> http.setSendServerVersion(false));
+              config.staticFiles.add(
+                  files -> {
+                    files.directory = app.toString();
+                    files.location = Location.EXTERNAL;
+                    files.headers = Map.of();
+                  });
+              config.routes.before(WebServer::addHeaders);
+              config.routes.before(gate::checkSite);
+              addSocket(config, gate, commands);
+              addErrorReplies(config);
+              routes.accept(new Routes(config.routes, gate));
+            });
+  }
+
+  /** Returns the port, which the system picks if the given one is 0. */
+  public int start(int port) throws IOException {
+    try {
+      return javalin.start(HOST, port).port();
+    } catch (JavalinBindException taken) {
+      throw new IOException(
+          "Cannot listen on port " + port + ". Free it, or choose another with --port.", taken);
+    }
+  }
+
+  private static void addHeaders(Context request) {
+    String path = request.path();
+    request
+        .header("Content-Security-Policy", path.equals("/frame.html") ? FRAME_POLICY : APP_POLICY)
+        .header("X-Content-Type-Options", "nosniff")
+        .header("Referrer-Policy", "no-referrer")
+        // An asset's name holds a hash of its content.
+        .header(
+            "Cache-Control",
+            path.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-store");
+  }
+
+  private static void addSocket(JavalinConfig config, Gate gate, Commands commands) {
+    config.jetty.modifyWebSocketServletFactory(
+        sockets -> {
+          sockets.setMaxTextMessageSize(MAX_SOCKET_MESSAGE_BYTES);
+          sockets.setIdleTimeout(Duration.ZERO);
+        });
+    config.routes.wsBeforeUpgrade(
+        request -> {
+          gate.checkSite(request);
+          request.attribute(USER, gate.admit(request, Access.ADMIN));
+        });
+    String client = BrowserClient.class.getName();
+    config.routes.ws(
+        SOCKET,
+        socket -> {
+          socket.onConnect(
+              connection -> {
+                String user = String.valueOf(connection.<String>attribute(USER));
+                connection.attribute(
+                    client, commands.connect(new Outbox(connection.session), user));
+              });
+          socket.onMessage(
+              message -> {
+                if (message.<Object>attribute(client) instanceof BrowserClient browser) {
+                  commands.receive(browser, message.message());
+                }
+              });
+          socket.onClose(
+              closed -> {
+                if (closed.<Object>attribute(client) instanceof BrowserClient browser) {
+                  browser.leave();
+                }
+              });
+          // A browser that vanishes is not a fault, and its close follows.
+          socket.onError(error -> {});
+        });
+  }
+
+  private static void addErrorReplies(JavalinConfig config) {
+    config.routes.exception(
+        Exception.class, (failure, request) -> refuse(request, asRefusal(failure)));
+    config.routes.exception(
+        HttpResponseException.class,
+        (failure, request) -> {
+          HttpStatus status = HttpStatus.forStatus(failure.getStatus());
+          String message =
+              status == HttpStatus.CONTENT_TOO_LARGE
+                  ? "A request can be at most " + (Json.MAX_BYTES >> 20) + " MiB."
+                  : String.valueOf(failure.getMessage());
+          Routes.reply(request.status(status), status.name(), message, null);
+        });
+  }
+
+  private static void refuse(Context request, Refusal refusal) {
+    Reason reason = refusal.reason();
+    Routes.reply(request.status(reason.status), reason.name(), refusal.getMessage(), null);
+  }
+
+  /** Anything but a refusal is a fault of the server, and goes to its log. */
+  static Refusal asRefusal(Exception failure) {
+    if (failure instanceof Refusal refusal) {
+      return refusal;
+    }
+    LoggerFactory.getLogger(WebServer.class).error("A request failed", failure);
+    return Reason.INTERNAL_SERVER_ERROR.because("Aloft failed; its log says more. " + failure);
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+}
