@@ -2,6 +2,7 @@ package aloft.spark;
 
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
+import aloft.spark.catalog.SavedCatalog;
 import com.google.common.base.Throwables;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -30,7 +31,9 @@ public final class SparkEngine implements AutoCloseable {
 
   private SparkSession createSession(Path dataFolder) {
     SparkConf configuration = SparkDefaults.configuration(dataFolder);
-    return SparkSession.builder().config(configuration).getOrCreate();
+    SparkSession started = SparkSession.builder().config(configuration).getOrCreate();
+    SavedCatalog.install(started, dataFolder.resolve("warehouse"));
+    return started;
   }
 
   /** Waits until Spark has started, and has the run say so meanwhile. */

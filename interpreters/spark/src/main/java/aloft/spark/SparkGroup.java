@@ -2,6 +2,7 @@ package aloft.spark;
 
 import aloft.api.Interpreter;
 import aloft.api.InterpreterGroup;
+import aloft.spark.sql.SqlInterpreter;
 import java.nio.file.Path;
 
 /** The interpreters that share one Spark session. */
@@ -15,6 +16,9 @@ public final class SparkGroup implements InterpreterGroup {
 
   @Override
   public Interpreter open(String interpreterName, String sessionId) {
+    if (interpreterName.equals("sql")) {
+      return new SqlInterpreter(engine);
+    }
     throw new IllegalArgumentException("Spark has no interpreter named " + interpreterName);
   }
 

@@ -1,0 +1,51 @@
+package aloft.spark.sql;
+
+import aloft.api.RunFailure;
+import aloft.api.RunFailure.Position;
+import com.google.common.base.Throwables;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.SparkException;
+import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.AnalysisException;
+
+/** Puts Spark's own explanation first, and its Java trace out of the way. */
+final class SqlFailures {
+  private SqlFailures() {}
+
+  static RunFailure describe(Exception failure, Statement statement, String code) {
+    String trace = Throwables.getStackTraceAsString(failure);
+    if (!(failure instanceof AnalysisException analysis)) {
+      return new RunFailure(causes(failure), trace, Optional.empty());
+    }
+    if (analysis.line().isEmpty() || analysis.startPosition().isEmpty()) {
+      return new RunFailure(analysis.message(), trace, Optional.empty());
+    }
+    Position at =
+        statement.locate(code, (int) analysis.line().get(), (int) analysis.startPosition().get());
+    String line = code.split("\n", -1)[at.line() - 1];
+    String indent = line.substring(0, at.column() - 1).replaceAll("[^\t]", " ");
+    return new RunFailure(
+        "%s\n\nLine %d:\n%s\n%s^".formatted(analysis.message().strip(), at.line(), line, indent),
+        trace,
+        Optional.of(at));
+  }
+
+  /** The message of a failed job is mostly a trace, and its cause says what went wrong. */
+  private static String causes(Exception failure) {
+    List<String> messages =
+        Throwables.getCausalChain(failure).stream()
+            .filter(cause -> !isFailedJob(cause))
+            .map(cause -> cause instanceof SparkThrowable ? cause.getMessage() : cause.toString())
+            .map(message -> String.valueOf(message).strip())
+            .distinct()
+            .toList();
+    return String.join("\nCaused by: ", messages);
+  }
+
+  private static boolean isFailedJob(Throwable failure) {
+    return failure instanceof SparkException
+        && failure.getCause() != null
+        && String.valueOf(failure.getMessage()).startsWith("Job aborted");
+  }
+}
