@@ -3,9 +3,50 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>aloft</groupId>
-    <artifactId>aloft</artifactId>
+    <artifactId>aloft-interpreters</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../..</relativePath>
   </parent>
   <artifactId>aloft-scala</artifactId>
+
+  <build>
+    <plugins>
+      <!-- The Scala here calls no Java of ours, so it compiles first and alone. -->
+      <plugin>
+        <groupId>net.alchim31.maven</groupId>
+        <artifactId>scala-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <scalaVersion>${scala.version}</scalaVersion>
+              <includes>
+                <include>**/*.scala</include>
+              </includes>
+              <args>
+                <arg>-deprecation</arg>
+                <arg>-feature</arg>
+                <arg>-Xlint</arg>
+                <arg>-Werror</arg>
+              </args>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <scala>
+            <scalafmt>
+              <version>3.8.1</version>
+              <file>${project.basedir}/.scalafmt.conf</file>
+            </scalafmt>
+          </scala>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -3,9 +3,8 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>aloft</groupId>
-    <artifactId>aloft</artifactId>
+    <artifactId>aloft-interpreters</artifactId>
     <version>0.1.0-SNAPSHOT</version>
-    <relativePath>../..</relativePath>
   </parent>
   <artifactId>aloft-spark</artifactId>
 
@@ -13,18 +12,8 @@
   <dependencies>
     <dependency>
       <groupId>aloft</groupId>
-      <artifactId>aloft-api</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>aloft</groupId>
       <artifactId>aloft-scala</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.scala-lang</groupId>
-      <artifactId>scala-compiler</artifactId>
-      <version>${scala.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -59,6 +48,11 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-Xmx2g "@${project.basedir}/src/main/jvm/java.options"</argLine>
+          <environmentVariables>
+            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            <SPARK_SCALA_VERSION>${scala.binary.version}</SPARK_SCALA_VERSION>
+            <SPARK_HOME>${project.build.directory}/spark-home</SPARK_HOME>
+          </environmentVariables>
           <!-- A JVM holds one Spark context, so each test class gets its own JVM. -->
           <reuseForks>false</reuseForks>
         </configuration>

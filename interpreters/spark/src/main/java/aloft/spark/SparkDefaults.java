@@ -18,9 +18,7 @@ final class SparkDefaults {
             .setIfMissing("spark.ui.showConsoleProgress", "false")
             .setIfMissing(
                 "spark.sql.warehouse.dir",
-                dataFolder.resolve("warehouse").toAbsolutePath().toString())
-            // An isolated session's tasks would not see the classes that paragraphs define.
-            .setIfMissing("spark.sql.artifact.isolation.enabled", "false");
+                dataFolder.resolve("warehouse").toAbsolutePath().toString());
     if (configuration.get("spark.master").startsWith("local")) {
       int cores = Runtime.getRuntime().availableProcessors();
       configuration

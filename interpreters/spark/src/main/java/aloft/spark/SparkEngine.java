@@ -2,6 +2,7 @@ package aloft.spark;
 
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
+import aloft.repl.Workspace;
 import aloft.spark.catalog.SavedCatalog;
 import com.google.common.base.Throwables;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.SparkSession;
 /** The worker's one Spark session, and the way that runs share it. */
 public final class SparkEngine implements AutoCloseable {
   private final CompletableFuture<SparkSession> session = new CompletableFuture<>();
+  private final Workspace workspace = SparkWorkspace.create();
 
   /** Starts Spark in the background. */
   public void start(Path dataFolder) {
@@ -26,14 +28,21 @@ public final class SparkEngine implements AutoCloseable {
   private void inBackground(Runnable work) {
     Thread thread = new Thread(work, "spark-start");
     thread.setDaemon(true);
+    // Spark's threads inherit this loader, and read tasks' results with it.
+    thread.setContextClassLoader(workspace);
     thread.start();
   }
 
   private SparkSession createSession(Path dataFolder) {
     SparkConf configuration = SparkDefaults.configuration(dataFolder);
+    SparkWorkspace.connect(workspace, configuration);
     SparkSession started = SparkSession.builder().config(configuration).getOrCreate();
     SavedCatalog.install(started, dataFolder.resolve("warehouse"));
     return started;
+  }
+
+  Workspace workspace() {
+    return workspace;
   }
 
   /** Waits until Spark has started, and has the run say so meanwhile. */
@@ -70,7 +79,7 @@ public final class SparkEngine implements AutoCloseable {
           spark.cancelJobsWithTag(tag);
         });
     try {
-      return work.call();
+      return workspace.callWithClasses(work);
     } finally {
       spark.removeJobTag(tag);
       if (cancelled.get()) {

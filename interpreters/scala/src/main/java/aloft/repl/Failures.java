@@ -1,0 +1,128 @@
+package aloft.repl;
+
+import aloft.api.RunFailure;
+import aloft.api.RunFailure.Position;
+import aloft.repl.compiler.Diagnostic;
+import aloft.repl.task.MissingValueException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Words a paragraph's failures in terms of what the user typed. */
+final class Failures {
+  private static final int MOST_LINES = 10;
+
+  private record Place(Source source, int line) {
+    String text() {
+      return source.line(line);
+    }
+  }
+
+  private final Workspace workspace;
+  private final Source source;
+
+  Failures(Workspace workspace, Source source) {
+    this.workspace = workspace;
+    this.source = source;
+  }
+
+  RunFailure ofCompiling(List<Diagnostic> errors) {
+    return new RunFailure(
+        errors.stream().map(this::describe).collect(Collectors.joining("\n")),
+        "",
+        errors.stream().flatMap(error -> positionOf(error).stream()).findFirst());
+  }
+
+  /** The message, and beneath it the line with a caret. */
+  String describe(Diagnostic diagnostic) {
+    String message =
+        (diagnostic.isError() ? "error: " : "warning: ") + Source.unwrapNames(diagnostic.message());
+    return positionOf(diagnostic)
+        .map(
+            position -> {
+              String line = source.line(position.line());
+              String indent = line.substring(0, Math.min(position.column() - 1, line.length()));
+              return "line %d:%d: %s\n%s\n%s^"
+                  .formatted(
+                      position.line(),
+                      position.column(),
+                      message,
+                      line,
+                      indent.replaceAll("[^\t]", " "));
+            })
+        .orElse(message);
+  }
+
+  private Optional<Position> positionOf(Diagnostic diagnostic) {
+    return diagnostic.offset() < 0
+        ? Optional.empty()
+        : Optional.of(source.positionOf(diagnostic.offset()));
+  }
+
+  /**
+   * Leads with the root cause, which for a failed job is the task's exception. What libraries
+   * wrapped around it is left to the detail, but an exception of the user's own is not.
+   */
+  RunFailure ofRunning(Throwable thrown) {
+    List<Throwable> rootFirst = new ArrayList<>();
+    for (Throwable link = thrown;
+        link != null && !rootFirst.contains(link);
+        link = link.getCause()) {
+      rootFirst.add(0, link);
+    }
+    List<Place> places =
+        rootFirst.stream()
+            .flatMap(link -> Arrays.stream(link.getStackTrace()))
+            .flatMap(frame -> placeOf(frame).stream())
+            .distinct()
+            .toList();
+
+    List<String> lines = new ArrayList<>(List.of(headline(rootFirst.get(0))));
+    places.stream().limit(MOST_LINES).map(this::describe).forEach(lines::add);
+    rootFirst.stream()
+        .skip(1)
+        .filter(this::isUsersOwn)
+        .forEach(link -> lines.add("which caused " + headline(link)));
+
+    StringWriter trace = new StringWriter();
+    thrown.printStackTrace(new PrintWriter(trace));
+    return new RunFailure(
+        Source.unwrapNames(String.join("\n", lines)),
+        trace.toString(),
+        places.stream()
+            .filter(place -> place.source().equals(source))
+            .findFirst()
+            .map(
+                place ->
+                    new Position(
+                        place.line(),
+                        place.text().length() - place.text().stripLeading().length() + 1)));
+  }
+
+  private static String headline(Throwable failure) {
+    return failure instanceof MissingValueException
+            || failure instanceof UnserializableValueException
+        ? String.valueOf(failure.getMessage())
+        : failure.toString().strip();
+  }
+
+  private boolean isUsersOwn(Throwable failure) {
+    return Arrays.stream(failure.getStackTrace()).limit(1).anyMatch(f -> placeOf(f).isPresent());
+  }
+
+  private Optional<Place> placeOf(StackTraceElement frame) {
+    return workspace
+        .sourceOf(frame)
+        .filter(found -> frame.getLineNumber() > 0)
+        .map(found -> new Place(found, frame.getLineNumber()));
+  }
+
+  private String describe(Place place) {
+    String where = place.source().equals(source) ? "" : " of an earlier paragraph";
+    return "  at line %d%s: %s".formatted(place.line(), where, place.text().strip());
+  }
+}

@@ -1,0 +1,22 @@
+package aloft.repl;
+
+import aloft.repl.bytecode.Member;
+
+/** What the REPL has to know about the system that runs a note's closures. */
+public interface JobEngine {
+  /** Why something is being serialized. */
+  enum Occasion {
+    /** As data. Values that were stored with it could be stale when it is read, so none are. */
+    DATA,
+    /** For a job, by a thread that is free to run other jobs first. */
+    JOB,
+    /** For a job, by a thread that all jobs depend on. */
+    SCHEDULING
+  }
+
+  /** Why the current thread is serializing. */
+  Occasion occasion();
+
+  /** Whether a call to a library's method may run a job. */
+  boolean mayRunJob(Member libraryMethod);
+}

@@ -1,0 +1,184 @@
+package aloft.repl;
+
+import aloft.api.Names;
+import aloft.api.RunContext;
+import aloft.api.RunFailure;
+import aloft.repl.bytecode.NoteClasses;
+import aloft.repl.compiler.Compilation;
+import aloft.repl.compiler.Definition;
+import aloft.repl.compiler.Diagnostic;
+import aloft.repl.compiler.ParagraphCompiler;
+import aloft.repl.task.Scope;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/**
+ * One session of Scala: compiles and runs its paragraphs, one at a time.
+ *
+ * <p>The compiler has a thread of its own. It can then start before any run needs it, and a
+ * cancel's interrupt, which would close the jars that it reads, never reaches it.
+ */
+public final class Repl implements AutoCloseable {
+  /** A paragraph that has compiled and is ready to {@link #run}. */
+  public static final class Paragraph {
+    private final Source source;
+    private final Compilation compilation;
+
+    private Paragraph(Source source, Compilation compilation) {
+      this.source = source;
+      this.compilation = compilation;
+    }
+
+    private List<Diagnostic> errors() {
+      return compilation.diagnostics().stream().filter(Diagnostic::isError).toList();
+    }
+  }
+
+  /** The typer recurses once for each call in a chain, and generated code has long chains. */
+  private static final long COMPILER_STACK_BYTES = 64L << 20;
+
+  private static final String NAME_KIND = "scala:";
+
+  private final Workspace workspace;
+  private final ExecutorService compilerThread = Executors.newSingleThreadExecutor(Repl::newThread);
+  private final Future<ParagraphCompiler> compiler;
+  private final Future<Paragraph> prelude;
+  private boolean preludeRan;
+  private volatile boolean inUse;
+
+  /**
+   * Starts the compiler in the background.
+   *
+   * @param prelude definitions and imports that every paragraph sees. They are compiled at once,
+   *     and run just before the first paragraph does.
+   */
+  public Repl(Workspace workspace, String classPath, String prelude) {
+    this.workspace = workspace;
+    compiler = compilerThread.submit(() -> new ParagraphCompiler(classPath));
+    this.prelude = compilerThread.submit(() -> compilePrelude(prelude));
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(null, work, "scala-compiler", COMPILER_STACK_BYTES);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private Paragraph compilePrelude(String code) throws Exception {
+    Paragraph paragraph = install(code);
+    requireSuccess(paragraph);
+    paragraph.compilation.commit().run();
+    return paragraph;
+  }
+
+  /** Compiles typical code and discards it, to load what the first real paragraphs will need. */
+  public void warmUp(List<String> samples) {
+    for (String sample : samples) {
+      Callable<Boolean> warm = () -> inUse || install(sample).errors().isEmpty();
+      var unused = compilerThread.submit(warm);
+    }
+  }
+
+  /** Prints any warnings. */
+  public Paragraph compile(String code, RunContext context)
+      throws RunFailure, InterruptedException, ExecutionException {
+    inUse = true;
+    awaitPrelude(context);
+    Paragraph paragraph = compilerThread.submit(() -> install(code)).get();
+    requireSuccess(paragraph);
+    Failures failures = new Failures(workspace, paragraph.source);
+    for (Diagnostic warning : paragraph.compilation.diagnostics()) {
+      context.print(failures.describe(warning) + "\n");
+    }
+    return paragraph;
+  }
+
+  private void awaitPrelude(RunContext context) throws InterruptedException, ExecutionException {
+    if (!prelude.isDone()) {
+      context.step("Starting Scala");
+      try {
+        prelude.get();
+      } finally {
+        context.step("");
+      }
+    }
+  }
+
+  private Paragraph install(String code)
+      throws IOException, InterruptedException, ExecutionException {
+    Source source = workspace.newSource(code);
+    Compilation compilation = compiler.get().compile(code, source.packageName());
+    workspace.install(source, compilation.classes());
+    return new Paragraph(source, compilation);
+  }
+
+  private void requireSuccess(Paragraph paragraph) throws RunFailure {
+    if (!paragraph.errors().isEmpty()) {
+      throw new Failures(workspace, paragraph.source).ofCompiling(paragraph.errors());
+    }
+  }
+
+  /**
+   * Runs the paragraph on this thread, which should be {@linkplain Workspace#callWithClasses with
+   * the note's classes}. Later paragraphs see what it defines only if it succeeds.
+   */
+  public void run(Paragraph paragraph, RunContext context)
+      throws RunFailure, InterruptedException, ExecutionException {
+    Source predefined = prelude.get().source;
+    Compilation compilation = paragraph.compilation;
+    List<String> used =
+        compilation.used().stream()
+            .filter(use -> !use.paragraphPackage().equals(predefined.packageName()))
+            .map(use -> NAME_KIND + use.name())
+            .distinct()
+            .toList();
+    List<String> defined = List.of();
+    try {
+      execute(paragraph, predefined, context);
+      compilerThread.execute(compilation.commit());
+      defined =
+          compilation.definitions().stream()
+              .filter(definition -> !definition.name().isEmpty())
+              .map(definition -> NAME_KIND + definition.name())
+              .distinct()
+              .toList();
+    } finally {
+      context.report(new Names(defined, used));
+    }
+  }
+
+  private void execute(Paragraph paragraph, Source predefined, RunContext context)
+      throws RunFailure, InterruptedException {
+    Scope.beginRun();
+    RunGuard guard = new RunGuard();
+    try (guard) {
+      context.onCancel(guard::cancel);
+      if (!preludeRan) {
+        NoteClasses.runBody(workspace.load(predefined.wrapperClass()));
+        preludeRan = true;
+      }
+      Class<?> wrapper = workspace.load(paragraph.source.wrapperClass());
+      NoteClasses.runBody(wrapper);
+      Echo echo = new Echo(workspace, wrapper);
+      for (Definition definition : paragraph.compilation.definitions()) {
+        context.print(echo.of(definition));
+      }
+    } catch (Throwable thrown) {
+      if (guard.isCancelled()) {
+        throw new InterruptedException("Cancelled");
+      }
+      throw new Failures(workspace, paragraph.source).ofRunning(thrown);
+    }
+  }
+
+  @Override
+  public void close() {
+    inUse = true;
+    compilerThread.shutdown();
+  }
+}

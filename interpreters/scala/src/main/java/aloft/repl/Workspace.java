@@ -1,0 +1,156 @@
+package aloft.repl;
+
+import aloft.repl.JobEngine.Occasion;
+import aloft.repl.bytecode.NoteClasses;
+import aloft.repl.bytecode.Reach;
+import aloft.repl.task.Absence;
+import aloft.repl.task.Cancellation;
+import aloft.repl.task.Driver;
+import aloft.repl.task.InheritedState;
+import aloft.repl.task.MissingValueException;
+import aloft.repl.task.NoteInputStream;
+import aloft.repl.task.NoteObject;
+import aloft.repl.task.ObjectReference;
+import aloft.repl.task.Scope;
+import aloft.repl.task.Shipment;
+import aloft.repl.task.Slot;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectOutputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * What the sessions of one engine share: a folder of their classes for executors to load from, and
+ * the loader of those classes on the driver.
+ */
+public final class Workspace extends URLClassLoader implements Driver {
+  private static final List<Class<?>> TASK_CLASSES =
+      List.of(
+          Absence.class,
+          Cancellation.class,
+          Driver.class,
+          InheritedState.class,
+          MissingValueException.class,
+          NoteInputStream.class,
+          NoteObject.class,
+          ObjectReference.class,
+          Scope.class,
+          Shipment.class,
+          Slot.class);
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  private final Path folder;
+  private final JobEngine engine;
+  private final NoteClasses classes;
+  private final AtomicInteger paragraphs = new AtomicInteger();
+  private final Map<String, Source> sources = new ConcurrentHashMap<>();
+
+  /** The folder must exist. The caller deletes it after closing this. */
+  public Workspace(Path folder, ClassLoader libraries, JobEngine engine) throws IOException {
+    super(new URL[] {folder.toUri().toURL()}, libraries);
+    this.folder = folder;
+    this.engine = engine;
+    classes = new NoteClasses(libraries);
+    for (Class<?> type : TASK_CLASSES) {
+      offerToExecutors(type);
+    }
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** Copies one of Aloft's classes to the folder, with the classes nested in it. */
+  public void offerToExecutors(Class<?> type) throws IOException {
+    String name = type.getName().replace('.', '/');
+    try (InputStream classFile = type.getResourceAsStream("/" + name + ".class")) {
+      write(name, Objects.requireNonNull(classFile).readAllBytes());
+    }
+    for (Class<?> nested : type.getDeclaredClasses()) {
+      offerToExecutors(nested);
+    }
+  }
+
+  /** Does work for which libraries have to find the note's classes by name. */
+  public <T> T callWithClasses(Callable<T> work) throws Exception {
+    Thread thread = Thread.currentThread();
+    ClassLoader callersLoader = thread.getContextClassLoader();
+    thread.setContextClassLoader(this);
+    try {
+      return work.call();
+    } finally {
+      thread.setContextClassLoader(callersLoader);
+    }
+  }
+
+  @Override
+  public void ship(Class<?> type, ObjectOutputStream stream) throws IOException {
+    Reach reach = classes.reachOf(type);
+    if (stream instanceof Packer.Trial || reach.all().isEmpty()) {
+      return;
+    }
+    Occasion occasion = engine.occasion();
+    if (occasion != Occasion.DATA) {
+      new Packer(this, stream, occasion == Occasion.JOB).pack(reach);
+    }
+  }
+
+  @Override
+  public byte[] fetch(int number) throws IOException {
+    // The task that asks is holding a core, and a job started now might wait for that very core.
+    return Shipment.writeApart(
+        stream -> new Packer(this, stream, false).packAlone(classes.value(number)));
+  }
+
+  /** Gives the code a package that no paragraph of any session has. */
+  Source newSource(String code) {
+    return new Source(Source.PACKAGE_PREFIX + paragraphs.incrementAndGet(), code);
+  }
+
+  void install(Source source, List<byte[]> classFiles) throws IOException {
+    for (Map.Entry<String, byte[]> rewritten : classes.rewrite(classFiles).entrySet()) {
+      write(rewritten.getKey(), rewritten.getValue());
+    }
+    sources.put(source.packageName(), source);
+  }
+
+  /** The paragraph that a stack frame is in, if it is in one. */
+  Optional<Source> sourceOf(StackTraceElement frame) {
+    return Optional.ofNullable(sources.get(frame.getClassName().replaceFirst("\\..*", "")));
+  }
+
+  Class<?> load(String className) {
+    try {
+      return loadClass(className.replace('/', '.'));
+    } catch (ClassNotFoundException missing) {
+      throw new TypeNotPresentException(className, missing);
+    }
+  }
+
+  NoteClasses classes() {
+    return classes;
+  }
+
+  JobEngine engine() {
+    return engine;
+  }
+
+  private void write(String internalName, byte[] classFile) throws IOException {
+    Path file = folder.resolve(internalName + ".class");
+    Files.createDirectories(file.getParent());
+    Files.write(file, classFile);
+  }
+}

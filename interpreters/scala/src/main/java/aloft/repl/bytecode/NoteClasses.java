@@ -1,0 +1,152 @@
+package aloft.repl.bytecode;
+
+import aloft.repl.task.Cancellation;
+import aloft.repl.task.NoteObject;
+import aloft.repl.task.Scope;
+import java.lang.reflect.InvocationTargetException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import scala.Product;
+import scala.tools.asm.ClassReader;
+import scala.tools.asm.ClassWriter;
+import scala.tools.asm.Opcodes;
+import scala.tools.asm.Type;
+import scala.tools.asm.tree.AbstractInsnNode;
+import scala.tools.asm.tree.ClassNode;
+import scala.tools.asm.tree.JumpInsnNode;
+import scala.tools.asm.tree.LabelNode;
+import scala.tools.asm.tree.MethodNode;
+
+/**
+ * Rewrites each paragraph's classes so that they keep the note's values in slots, and remembers
+ * which values each class can read.
+ */
+public final class NoteClasses {
+  private final SlotLayout layout = new SlotLayout();
+  private final Hierarchy hierarchy;
+  private final CallGraph calls;
+
+  public NoteClasses(ClassLoader libraries) {
+    hierarchy = new Hierarchy(libraries);
+    calls = new CallGraph(hierarchy, layout);
+  }
+
+  /** Runs the statements of a paragraph, given its rewritten wrapper. */
+  public static void runBody(Class<?> wrapper) throws Throwable {
+    try {
+      wrapper.getMethod(ObjectRewriter.BODY).invoke(NoteObject.instanceOf(wrapper));
+    } catch (InvocationTargetException thrown) {
+      throw Objects.requireNonNull(thrown.getCause());
+    }
+  }
+
+  /** Takes one paragraph's class files, and gives the rewritten ones by their internal names. */
+  public synchronized Map<String, byte[]> rewrite(List<byte[]> classFiles) {
+    List<ClassNode> classes = classFiles.stream().map(NoteClasses::read).toList();
+    hierarchy.add(classes);
+    for (ClassNode type : classes) {
+      if (ObjectRewriter.isObject(type)) {
+        new ObjectRewriter(type, hierarchy, layout).rewrite();
+      }
+    }
+    Map<ClassNode, List<SlotAccess>> methods = new LinkedHashMap<>();
+    for (ClassNode type : classes) {
+      List<SlotAccess> own =
+          type.methods.stream().map(m -> new SlotAccess(type, m, layout)).toList();
+      own.forEach(access -> calls.add(type, access.method(), access.rewrite()));
+      methods.put(type, own);
+    }
+    Map<String, byte[]> rewritten = new LinkedHashMap<>();
+    methods.forEach(
+        (type, own) -> {
+          addPrologues(type, own);
+          rewritten.put(type.name, write(type));
+        });
+    return rewritten;
+  }
+
+  public synchronized Reach reachOf(Class<?> type) {
+    return calls.ofClass(Type.getInternalName(type));
+  }
+
+  public synchronized Reach reachOf(Member method) {
+    return calls.ofMethod(method);
+  }
+
+  public synchronized NoteValue value(int number) {
+    return Objects.requireNonNull(layout.byNumber.get(number), "There is no such slot");
+  }
+
+  private void addPrologues(ClassNode type, List<SlotAccess> methods) {
+    Carrier carrier = new Carrier(type);
+    boolean carries =
+        !ObjectRewriter.isObject(type)
+            && !Code.has(type.access, Opcodes.ACC_INTERFACE)
+            && !calls.ofClass(type.name).all().isEmpty();
+    // Records are data: they come by the million, and outlive the task that made them.
+    boolean hasOrigin = carries && !hierarchy.extendsClass(type.name, Product.class);
+    for (SlotAccess access : methods) {
+      MethodNode method = access.method();
+      addCancelChecks(method);
+      if (hasOrigin && needsScope(type, method)) {
+        carrier.enterOrigin(method).add(access.findSlots()).insertAtStart(method);
+      } else if (access.usesSlots()) {
+        new Code().call(Scope.class, "current").add(access.findSlots()).insertAtStart(method);
+      }
+    }
+    if (carries) {
+      carrier.shipValues();
+    }
+    if (hasOrigin) {
+      carrier.rememberOrigin();
+    }
+  }
+
+  private boolean needsScope(ClassNode type, MethodNode method) {
+    return !method.name.equals("<init>")
+        && !Code.has(method.access, Opcodes.ACC_STATIC | Opcodes.ACC_BRIDGE)
+        && !calls.ofMethod(Member.of(type, method)).all().isEmpty();
+  }
+
+  /** A class whose initializer throws is lost for good, so a cancel waits for that to end. */
+  private static void addCancelChecks(MethodNode method) {
+    if (method.instructions.size() == 0 || method.name.equals("<clinit>")) {
+      return;
+    }
+    Set<LabelNode> passed = new HashSet<>();
+    for (AbstractInsnNode instruction : Code.of(method).toList()) {
+      if (instruction instanceof LabelNode label) {
+        passed.add(label);
+      } else if (instruction instanceof JumpInsnNode jump && passed.contains(jump.label)) {
+        new Code().call(Cancellation.class, "check").insertBefore(method, jump);
+      }
+    }
+    if (!method.name.equals("<init>")) {
+      new Code().call(Cancellation.class, "check").insertAtStart(method);
+    }
+  }
+
+  private static ClassNode read(byte[] classFile) {
+    ClassNode type = new ClassNode();
+    new ClassReader(classFile).accept(type, ClassReader.SKIP_FRAMES);
+    return type;
+  }
+
+  private byte[] write(ClassNode type) {
+    ClassWriter writer =
+        new ClassWriter(ClassWriter.COMPUTE_FRAMES) {
+          @Override
+          protected String getCommonSuperClass(String first, String second) {
+            List<String> common = hierarchy.superclasses(first);
+            common.retainAll(hierarchy.superclasses(second));
+            return common.get(0);
+          }
+        };
+    type.accept(writer);
+    return writer.toByteArray();
+  }
+}

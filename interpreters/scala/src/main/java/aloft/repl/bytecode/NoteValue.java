@@ -1,0 +1,42 @@
+package aloft.repl.bytecode;
+
+import java.util.Optional;
+
+/** Something of the note's that has a slot in each scope. */
+public sealed interface NoteValue {
+  int number();
+
+  /** As the user would write it, such as {@code rate} or {@code Settings.limit}. */
+  String name();
+
+  /**
+   * A val or var of a paragraph or an object.
+   *
+   * @param cell for a var, the class of the cell that its slot holds
+   * @param body what assigns it, unless that is a paragraph
+   */
+  record Stored(
+      int number, String name, boolean isTransient, Optional<Class<?>> cell, Optional<Body> body)
+      implements NoteValue {}
+
+  /** What is evaluated on first use, by a method of its owner. */
+  sealed interface Deferred extends NoteValue {
+    Member initializer();
+  }
+
+  record Lazy(int number, String name, Member initializer, boolean isTransient)
+      implements Deferred {}
+
+  /** The body of an object. */
+  record Body(int number, String name, Member initializer, Inheritance inheritance)
+      implements Deferred {}
+
+  /** Where an object has state that is not in slots. */
+  enum Inheritance {
+    NONE,
+    /** In fields of the note's classes, which can be copied. */
+    NOTE,
+    /** In a library class, whose fields only that class understands. */
+    LIBRARY
+  }
+}

@@ -1,0 +1,27 @@
+package aloft.repl.bytecode;
+
+import aloft.repl.bytecode.NoteValue.Body;
+import aloft.repl.bytecode.NoteValue.Stored;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Which slots stand for what, over all paragraphs so far. */
+final class SlotLayout {
+  final Map<Integer, NoteValue> byNumber = new HashMap<>();
+
+  /** The fields that became slots, and their plain getters and setters. */
+  final Map<Member, Stored> fields = new HashMap<>();
+
+  final Map<Member, Stored> accessors = new HashMap<>();
+
+  /** Each lazy val, by its getter and by the field that held it. */
+  final Map<Member, NoteValue.Lazy> lazyValues = new HashMap<>();
+
+  /** By the object's class. An object with nothing to run and no state has none. */
+  final Map<String, Body> bodies = new HashMap<>();
+
+  <T extends NoteValue> T add(T value) {
+    byNumber.put(value.number(), value);
+    return value;
+  }
+}

@@ -1,0 +1,186 @@
+package aloft.repl.task;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The note's values as one piece of work sees them. The driver has the originals. Each task has
+ * copies of its own, which come with its job and end with the task, so no copy can grow stale.
+ *
+ * <p>A thread is in one scope at a time. A closure remembers the scope that made it, and takes any
+ * other thread that calls it there, which is how a pool's threads serve several tasks.
+ */
+public final class Scope {
+  /** Where a task gets a value that its job did not bring. */
+  public interface Source {
+    /** Answers as {@link Driver#fetch} does. */
+    byte[] fetch(int number) throws IOException;
+  }
+
+  /** Never changed once made, so the final field publishes its slots without a volatile read. */
+  private static final class Table {
+    static final Table EMPTY = new Table(new Slot[0]);
+
+    final Slot[] slots;
+
+    Table(Slot[] slots) {
+      this.slots = slots;
+    }
+  }
+
+  private static final Scope DRIVER = new Scope(null, null);
+  private static final ThreadLocal<@Nullable Scope> ENTERED = new ThreadLocal<>();
+  private static volatile Scope outsideTasks = DRIVER;
+
+  private final @Nullable Source source;
+  private final @Nullable ClassLoader loader;
+  private final BitSet evaluatedHere = new BitSet();
+  private Table table = Table.EMPTY;
+  private volatile boolean ended;
+  private volatile @Nullable String firstProblem;
+
+  /** A thread known to be in this scope. Only that thread relies on it, so races are harmless. */
+  private @Nullable Thread resident;
+
+  private Scope(@Nullable Source source, @Nullable ClassLoader loader) {
+    this.source = source;
+    this.loader = loader;
+  }
+
+  public static Scope driver() {
+    return DRIVER;
+  }
+
+  public static Scope current() {
+    if (DRIVER.resident == Thread.currentThread()) {
+      return DRIVER;
+    }
+    Scope entered = ENTERED.get();
+    if (entered != null) {
+      return entered;
+    }
+    // Outside a task nothing would end a copy's life, so an executor keeps none.
+    Scope outside = outsideTasks;
+    return outside == DRIVER ? DRIVER : new Scope(outside.source, outside.loader);
+  }
+
+  /** Makes the driver's values quickest to reach from this thread, which must not be a task's. */
+  public static void beginRun() {
+    DRIVER.resident = Thread.currentThread();
+  }
+
+  /** Says that this JVM is not the driver's. */
+  public static void beginExecutor(Source source, ClassLoader loader) {
+    outsideTasks = new Scope(source, loader);
+  }
+
+  /** Puts this thread in a new scope, until it calls {@link #endTask}. */
+  public static Scope beginTask(Source source, ClassLoader loader) {
+    Scope task = new Scope(source, loader);
+    task.resident = Thread.currentThread();
+    ENTERED.set(task);
+    return task;
+  }
+
+  /** Fails if a value was missing, since code that caught the exception has gone on without it. */
+  public synchronized void endTask() {
+    ended = true;
+    resident = null;
+    table = Table.EMPTY;
+    ENTERED.remove();
+    String problem = firstProblem;
+    if (problem != null) {
+      throw new MissingValueException(problem);
+    }
+  }
+
+  /** The quick test for what is usual: a closure is called by the thread that made it. */
+  public static boolean isResident(@Nullable Scope origin) {
+    return origin != null && origin.resident == Thread.currentThread();
+  }
+
+  /**
+   * Moves this thread to the task that made a closure, if that is still running.
+   *
+   * @return the scope to {@link #leave} for afterwards, or null if the thread stays where it is
+   */
+  public static @Nullable Scope enter(@Nullable Scope origin) {
+    Scope previous = current();
+    if (origin == null || origin == previous || origin == DRIVER || origin.ended) {
+      return null;
+    }
+    if (isResident(previous)) {
+      previous.resident = null;
+    }
+    Scope entered = ENTERED.get();
+    ENTERED.set(origin);
+    return entered == null ? DRIVER : entered;
+  }
+
+  public static void leave(Scope previous) {
+    ENTERED.set(previous == DRIVER ? null : previous);
+  }
+
+  boolean isDriver() {
+    return this == DRIVER;
+  }
+
+  public Slot slot(int number) {
+    Slot slot = find(number);
+    return slot != null ? slot : fetch(number);
+  }
+
+  private @Nullable Slot find(int number) {
+    Slot[] slots = table.slots;
+    return number < slots.length ? slots[number] : null;
+  }
+
+  private synchronized Slot fetch(int number) {
+    if (find(number) == null && source != null && loader != null) {
+      try {
+        Shipment.readApart(source.fetch(number), loader, this);
+      } catch (IOException | ClassNotFoundException failure) {
+        throw fail("A value of the note could not be fetched from the driver: " + failure);
+      }
+    }
+    Slot slot = find(number);
+    if (slot == null) {
+      throw fail("A value of the note was read outside the driver and its tasks.");
+    }
+    return slot;
+  }
+
+  /** Adds an empty slot, and returns its number. */
+  public synchronized int define() {
+    Slot slot = new Slot(this, table.slots.length);
+    publish(slot);
+    return slot.number();
+  }
+
+  synchronized void receive(int number, @Nullable Object content) {
+    // One closure's need for an object to be built here holds for all of the task's closures.
+    if (evaluatedHere.get(number)) {
+      return;
+    }
+    evaluatedHere.set(number, content instanceof Absence && ((Absence) content).problem() == null);
+    Slot known = find(number);
+    Slot slot = known != null ? known : new Slot(this, number);
+    slot.receive(content);
+    publish(slot);
+  }
+
+  private void publish(Slot slot) {
+    Slot[] slots = Arrays.copyOf(table.slots, Math.max(table.slots.length, slot.number() + 1));
+    slots[slot.number()] = slot;
+    table = new Table(slots);
+  }
+
+  MissingValueException fail(String problem) {
+    if (firstProblem == null) {
+      firstProblem = problem;
+    }
+    return new MissingValueException(problem);
+  }
+}

@@ -1,0 +1,119 @@
+package aloft.repl.task;
+
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds one of the note's values in one {@link Scope}. The slot of a {@code var} holds a cell, as a
+ * captured local does, so that a loop which assigns to it writes nothing here.
+ *
+ * <p>A lazy val is evaluated on first use, and so is an object's body, which has a slot with no
+ * value for that purpose.
+ */
+public final class Slot {
+  /** How far a lazy val or an object's body has come. */
+  public enum State {
+    PENDING,
+    EVALUATING,
+    /** Evaluated for a job's sake. No code of the note has had the chance to change it since. */
+    UNUSED,
+    READY
+  }
+
+  private static final ThreadLocal<Boolean> PREPARING_JOB = ThreadLocal.withInitial(() -> false);
+
+  private final Scope scope;
+  private final int number;
+  private final ReentrantLock evaluation = new ReentrantLock();
+  private volatile State state = State.PENDING;
+  private @Nullable Object value;
+  private @Nullable String problem;
+  private boolean assigned;
+
+  Slot(Scope scope, int number) {
+    this.scope = scope;
+    this.number = number;
+  }
+
+  public int number() {
+    return number;
+  }
+
+  public State state() {
+    return state;
+  }
+
+  public boolean isAssigned() {
+    return assigned;
+  }
+
+  /** The only other path throws, which lets the JIT lift a read out of a loop. */
+  public @Nullable Object get() {
+    if (problem != null) {
+      throw scope.fail(problem);
+    }
+    return value;
+  }
+
+  public void set(@Nullable Object value) {
+    this.value = value;
+    problem = null;
+    assigned = true;
+  }
+
+  /** Reads a lazy val. */
+  public @Nullable Object force(NoteObject owner) throws InterruptedException {
+    if (state != State.READY) {
+      evaluate(owner);
+    }
+    return get();
+  }
+
+  /** Runs an object's body, unless it has run or is what mentions the object. */
+  public void initialize(NoteObject owner) throws InterruptedException {
+    if (state != State.READY && !evaluation.isHeldByCurrentThread()) {
+      evaluate(owner);
+    }
+    get();
+  }
+
+  /** Evaluates the slot so that a job can take it along, which does not count as a use. */
+  public void prepareForJob(NoteObject owner) throws InterruptedException {
+    boolean nested = PREPARING_JOB.get();
+    PREPARING_JOB.set(true);
+    try {
+      initialize(owner);
+    } finally {
+      PREPARING_JOB.set(nested);
+    }
+  }
+
+  private void evaluate(NoteObject owner) throws InterruptedException {
+    evaluation.lockInterruptibly();
+    State outcome = state;
+    try {
+      if (state == State.PENDING || state == State.EVALUATING) {
+        state = State.EVALUATING;
+        owner.evaluate(this);
+        outcome = State.UNUSED;
+      }
+      if (!PREPARING_JOB.get()) {
+        outcome = State.READY;
+      }
+    } finally {
+      state = outcome;
+      evaluation.unlock();
+    }
+  }
+
+  /** Takes what the driver sent: the value, or an {@link Absence}. */
+  void receive(@Nullable Object content) {
+    if (content instanceof Absence) {
+      problem = ((Absence) content).problem();
+      state = problem == null ? State.PENDING : State.READY;
+    } else {
+      set(content);
+      state = State.READY;
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package aloft.repl.compiler
+
+import java.util.{List => JavaList}
+
+/** What compiling a paragraph gave. It holds only types that Java reads alike on 2.12 and 2.13.
+  *
+  * @param classes
+  *   the class files, or none if there was an error
+  * @param used
+  *   the names that the paragraph takes from earlier ones
+  * @param commit
+  *   makes the paragraph's definitions and imports visible to later ones
+  */
+final case class Compilation(
+    diagnostics: JavaList[Diagnostic],
+    classes: JavaList[Array[Byte]],
+    definitions: JavaList[Definition],
+    used: JavaList[Use],
+    commit: Runnable
+)
+
+/** An error or a warning. The offset is into the paragraph's text, or -1 if it has no place. */
+final case class Diagnostic(isError: Boolean, offset: Int, message: String)
+
+/** A name, and the package of the paragraph that defined it. */
+final case class Use(paragraphPackage: String, name: String)
+
+/** One top-level definition or import, as the echo shows it.
+  *
+  * @param name
+  *   empty for an import
+  * @param getter
+  *   the method that gives the value to show after the summary, or empty if none is to be shown
+  * @param valueClass
+  *   the class to box the getter's result in, or empty if it needs no box
+  */
+final case class Definition(name: String, summary: String, getter: String, valueClass: String)

@@ -1,0 +1,103 @@
+package aloft.repl.compiler
+
+import scala.collection.mutable
+import scala.tools.nsc.Global
+
+/** The names that earlier paragraphs defined or imported. The latest binding of a name wins.
+  *
+  * A paragraph is given imports for just the names that it mentions and for the implicits, so it
+  * compiles as quickly after hundreds of paragraphs as after one.
+  */
+private[compiler] trait History { self: Global =>
+
+  /** A package or stable value to import from. Of two origins, the later has the higher order. */
+  private final class Origin(val path: List[Name], val members: Type, val order: Int) {
+    lazy val implicits: List[Name] = members.implicitMembers.toList.map(_.name)
+
+    def offers(name: Name): Boolean = members.nonLocalMember(name).alternatives.exists { member =>
+      member.exists && member.initialize.isPublic && typer.reallyExists(member)
+    }
+  }
+
+  private final class Binding(val origin: Origin, val original: Name)
+  private final class Wildcard(val origin: Origin, val hidden: Set[Name])
+
+  private val named = mutable.Map.empty[Name, Binding]
+  private var wildcards = List.empty[Wildcard]
+  private val implicits = mutable.LinkedHashSet.empty[Name]
+  private var origins = 0
+
+  /** Looks the import's names up now, and returns the step that binds them. */
+  def prepareImport(
+      path: List[Name],
+      members: Type,
+      selectors: List[ImportSelector]
+  ): () => Unit = {
+    origins += 1
+    val origin = new Origin(path, members, origins)
+    val (wildcard, listed) = selectors.partition(_.name == nme.WILDCARD)
+    val bindings = for {
+      selector <- listed if selector.rename != nme.WILDCARD
+      (original, alias) <- bothKinds(selector.name).zip(bothKinds(selector.rename))
+      if origin.offers(original)
+    } yield alias -> new Binding(origin, original)
+    val hidden = listed.map(_.name.toTermName: Name).toSet
+    val newImplicits = bindings.collect {
+      case (alias, binding) if origin.implicits.contains(binding.original) => alias
+    } ++ (if (wildcard.isEmpty) Nil else origin.implicits.filterNot(hidden))
+
+    () => {
+      named ++= bindings
+      implicits ++= newImplicits
+      if (wildcard.nonEmpty) {
+        val others = wildcards.filterNot(old => old.origin.path == path && old.hidden == hidden)
+        wildcards = new Wildcard(origin, hidden) :: others
+      }
+    }
+  }
+
+  /** The imports for an outer and an inner scope. An import brings both the term and the type of
+    * its name, so where those have different origins the older goes outside, to be shadowed.
+    */
+  def importsFor(mentioned: Set[Name]): (List[Import], List[Import]) = {
+    val bindings = (mentioned ++ implicits).toList.map { name =>
+      val latestFirst = bothKinds(name).flatMap(latest).sortBy(-_.origin.order)
+      (name, latestFirst.headOption, latestFirst.find(_.origin ne latestFirst.head.origin))
+    }
+    val outer = bindings.collect { case (name, _, Some(older)) => name -> older }
+    val inner = bindings.collect { case (name, Some(newer), _) => name -> newer }
+    (imports(outer, mentioned), imports(inner, mentioned))
+  }
+
+  private def latest(name: Name): Option[Binding] = {
+    val explicit = named.get(name)
+    wildcards.iterator
+      .takeWhile(wildcard => explicit.forall(_.origin.order < wildcard.origin.order))
+      .find(wildcard => !wildcard.hidden(name.toTermName) && wildcard.origin.offers(name))
+      .map(wildcard => new Binding(wildcard.origin, name))
+      .orElse(explicit)
+  }
+
+  /** Names come through a wildcard that hides all else of consequence. Imported by name, they would
+    * outrank a wildcard in the paragraph itself, and be ambiguous where they should be shadowed.
+    */
+  private def imports(bindings: List[(Name, Binding)], mentioned: Set[Name]): List[Import] =
+    bindings.groupBy(_._2.origin).toList.sortBy(_._1.order).flatMap { case (origin, wanted) =>
+      val (plain, renamed) = wanted.partition { case (name, binding) =>
+        name == binding.original.toTermName
+      }
+      val hidden = (mentioned ++ origin.implicits -- plain.map(_._1)).toList.filter { name =>
+        bothKinds(name).exists(origin.members.nonLocalMember(_) != NoSymbol)
+      }
+      val byWildcard = hidden.map(selector(_, nme.WILDCARD)) ++ ImportSelector.wildList
+      val byAlias = renamed.map { case (alias, binding) => List(selector(binding.original, alias)) }
+      (if (plain.isEmpty) byAlias else byWildcard :: byAlias).map { selectors =>
+        Import(origin.path.foldLeft[Tree](Ident(nme.ROOTPKG))(Select(_, _)), selectors)
+      }
+    }
+
+  def selector(name: Name, alias: Name): ImportSelector =
+    ImportSelector(name.toTermName, -1, alias.toTermName, -1)
+
+  private def bothKinds(name: Name): List[Name] = List(name.toTermName, name.toTypeName)
+}

@@ -1,0 +1,100 @@
+package aloft.repl.compiler
+
+import scala.collection.mutable
+import scala.tools.nsc.Global
+
+/** Reads what a paragraph defines, imports and uses from its typed tree. */
+private[compiler] trait Inspection { self: Global with History with Wrapping =>
+
+  final class Findings(
+      val definitions: List[Definition],
+      val used: List[Use],
+      val hasResult: Boolean,
+      val bindings: List[() => Unit]
+  )
+
+  def inspect(unit: CompilationUnit): Findings = {
+    val wrapper = unit.body.find(_.isInstanceOf[ModuleDef]).get.asInstanceOf[ModuleDef]
+    val owner = wrapper.symbol.moduleClass
+    val results = wrapper.impl.body.filter(_.hasAttachment[Result.type]).map(_.symbol)
+    val (emptyResults, shownResults) = results.partition(result => isEmpty(result.info.resultType))
+    val discarded = emptyResults.map(_.name.getterName).toSet[Name]
+    val members = owner.info.decls.toList.filter { member =>
+      member.isPublic && !member.isConstructor && !discarded(member.name)
+    }
+    val imports = wrapper.impl.body.collect { case statement: Import => statement }
+
+    val described = members.flatMap(member => describe(member).map(member.pos -> _)) ++
+      imports.map(statement => statement.pos -> describe(statement))
+    // The paragraph's own definitions outrank its imports, as they did inside it.
+    val bindings = imports.map { statement =>
+      prepareImport(pathOf(statement.expr), statement.expr.tpe, statement.selectors)
+    } :+ prepareImport(pathOf(owner), owner.thisType, members.map(m => selector(m.name, m.name)))
+    new Findings(
+      described.sortBy(_._1.pointOrElse(0)).map(_._2),
+      uses(wrapper.impl, owner),
+      shownResults.nonEmpty,
+      bindings
+    )
+  }
+
+  private def isEmpty(result: Type): Boolean = result <:< definitions.UnitTpe
+
+  private def describe(member: Symbol): Option[Definition] = {
+    val name = member.decodedName
+    def summarized(summary: String) = Some(Definition(name, summary, "", ""))
+    lazy val valueType = member.info.resultType.deconst
+    if (member.isSynthetic || member.isSetter) None
+    else if (member.isType) summarized(s"defined ${keyword(member)} $name")
+    else if (member.isModule) summarized(s"defined object $name")
+    else if (member.isLazy) summarized(s"$name: $valueType = <lazy>")
+    else if (member.isGetter)
+      Some(Definition(name, s"$name: $valueType", member.encodedName, valueClassOf(valueType)))
+    else summarized(member.defString)
+  }
+
+  private def keyword(member: Symbol): String =
+    if (member.isTrait) "trait" else if (member.isClass) "class" else "type alias"
+
+  private def valueClassOf(value: Type): String =
+    if (!value.typeSymbol.isDerivedValueClass) ""
+    else exitingFlatten(value.typeSymbol.javaClassName)
+
+  private def describe(statement: Import): Definition = {
+    val written = statement.expr.pos.source.content.slice(statement.pos.start, statement.pos.end)
+    Definition("", "import " + new String(written).stripPrefix("import").trim, "", "")
+  }
+
+  private def pathOf(qualifier: Tree): List[Name] = qualifier match {
+    case Select(prefix, name) => pathOf(prefix) :+ name
+    case _                    => pathOf(qualifier.symbol)
+  }
+
+  private def pathOf(symbol: Symbol): List[Name] =
+    symbol.ownerChain
+      .takeWhile(!_.isEffectiveRoot)
+      .reverse
+      .filterNot(_.isRootPackage)
+      .map(_.name.toTermName)
+
+  private def uses(body: Tree, own: Symbol): List[Use] = {
+    val found = mutable.LinkedHashSet.empty[Use]
+    def note(symbol: Symbol): Unit =
+      if (symbol != null && symbol != NoSymbol && symbol.owner != own && isWrapper(symbol.owner))
+        found += Use(symbol.owner.owner.encodedName, symbol.name.getterName.decoded)
+    def visit(tree: Tree): Unit = tree.foreach { part =>
+      note(part.symbol)
+      part match {
+        case written: TypeTree if written.original != null => visit(written.original)
+        case constant: Literal =>
+          constant.attachments.get[analyzer.OriginalTreeAttachment].foreach(a => visit(a.original))
+        case _ =>
+      }
+    }
+    visit(body)
+    found.toList
+  }
+
+  private def isWrapper(symbol: Symbol): Boolean =
+    symbol.isModuleClass && symbol.name.toString == ParagraphCompiler.WrapperName
+}

@@ -1,0 +1,61 @@
+package aloft.spark;
+
+import aloft.api.Interpreter;
+import aloft.api.RunContext;
+import aloft.repl.Repl;
+import java.util.List;
+
+/** {@code %spark}: one session of Scala on the shared Spark session. */
+final class ScalaInterpreter implements Interpreter {
+  /** These are values like any of the note's, so a closure that uses {@code sc} is told so. */
+  private static final String PRELUDE =
+      """
+      val spark = org.apache.spark.sql.SparkSession.active
+      val sc = spark.sparkContext
+      val sqlContext = spark.sqlContext
+      import org.apache.spark.SparkContext._
+      import org.apache.spark.rdd.RDD
+      import org.apache.spark.sql.{DataFrame, Dataset, Row}
+      import org.apache.spark.sql.functions._
+      import spark.implicits._
+      import spark.sql
+      """;
+
+  private static final List<String> WARM_UP =
+      List.of(
+          "val total = sc.parallelize(1 to 9).map(_ * 2).sum()",
+          """
+          case class Item(name: String, price: Double)
+          sc.textFile("").map(_.split(",")).map(f => Item(f(0), f(1).toDouble)).toDF().show()
+          """,
+          "sql(\"\").groupBy($\"a\").agg(count(\"*\")).collect().foreach(row => println(s\"$row\"))");
+
+  private final SparkEngine engine;
+  private final Repl repl;
+
+  /** Starts the compiler, which needs only Spark's jars, in the background. */
+  ScalaInterpreter(SparkEngine engine) {
+    this.engine = engine;
+    repl = new Repl(engine.workspace(), System.getProperty("java.class.path"), PRELUDE);
+  }
+
+  void warmUp() {
+    repl.warmUp(WARM_UP);
+  }
+
+  @Override
+  public void run(String code, RunContext context) throws Exception {
+    Repl.Paragraph paragraph = repl.compile(code, context);
+    engine.runJobs(
+        context,
+        () -> {
+          repl.run(paragraph, context);
+          return paragraph;
+        });
+  }
+
+  @Override
+  public void close() {
+    repl.close();
+  }
+}

@@ -1,0 +1,69 @@
+package aloft.spark;
+
+import aloft.repl.JobEngine;
+import aloft.repl.Workspace;
+import aloft.repl.bytecode.Member;
+import aloft.spark.task.ValuesPlugin;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.spark.SparkConf;
+import org.apache.spark.util.Utils;
+
+/** Joins the Scala REPL to Spark, so that executors have the note's classes and values. */
+final class SparkWorkspace implements JobEngine {
+  /** The types through which a job can be started. */
+  private static final Pattern ENTRY_POINTS =
+      Pattern.compile(
+          "org/apache/spark/[\\w/]*(SparkContext|SparkSession|SQLContext|RDD|Dataset|DataFrame)");
+
+  private SparkWorkspace() {}
+
+  static Workspace create() {
+    // Spark deletes its temporary folders when the JVM ends.
+    Path folder = Utils.createTempDir(System.getProperty("java.io.tmpdir"), "aloft").toPath();
+    try {
+      Workspace workspace =
+          new Workspace(
+              folder, Thread.currentThread().getContextClassLoader(), new SparkWorkspace());
+      workspace.offerToExecutors(ValuesPlugin.class);
+      return workspace;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** Unlike the defaults, these are not the user's to change: closures do not work without them. */
+  static void connect(Workspace workspace, SparkConf configuration) {
+    String plugins = ValuesPlugin.class.getName() + "," + configuration.get("spark.plugins", "");
+    configuration
+        .set("spark.plugins", plugins)
+        .set("spark.repl.class.outputDir", workspace.folder().toString())
+        // An isolated session's tasks look for classes in another folder.
+        .set("spark.sql.artifact.isolation.enabled", "false");
+  }
+
+  /** Spark serializes a closure to check it, on the caller's thread, and again to send it. */
+  @Override
+  public Occasion occasion() {
+    List<String> callers =
+        StackWalker.getInstance()
+            .walk(frames -> frames.map(StackWalker.StackFrame::getClassName).toList());
+    if (callers.contains("org.apache.spark.broadcast.TorrentBroadcast")) {
+      return Occasion.DATA;
+    }
+    if (callers.contains("org.apache.spark.scheduler.DAGSchedulerEventProcessLoop")) {
+      return Occasion.SCHEDULING;
+    }
+    return callers.stream().anyMatch(caller -> caller.endsWith("ClosureCleaner$"))
+        ? Occasion.JOB
+        : Occasion.DATA;
+  }
+
+  @Override
+  public boolean mayRunJob(Member libraryMethod) {
+    return ENTRY_POINTS.matcher(libraryMethod.owner() + libraryMethod.descriptor()).find();
+  }
+}
