@@ -5,40 +5,9 @@ export type Request = {
   readonly command: Command;
 };
 
-export type Message = Welcome | Done | Refused | NoteList | Snapshot | Changed | NoteGone;
+export type Message = Changed | Done | NoteGone | NoteList | Refused | Snapshot | Welcome;
 
-export type Command = WatchNotes | CreateNote | MoveNote | TrashNote | DeleteNote | OpenNote | Leave | EditNote | RunParagraph | RunAll | CancelParagraph | CancelAll | RestartInterpreter;
-
-export type Welcome = {
-  readonly kind: "Welcome";
-  readonly version: string;
-  readonly now: number;
-  readonly groups: ReadonlyArray<Group>;
-};
-
-export type Done = {
-  readonly kind: "Done";
-  readonly requestId: string;
-  readonly noteId: NoteId | null;
-};
-
-export type Refused = {
-  readonly kind: "Refused";
-  readonly requestId: string;
-  readonly reason: Reason;
-  readonly message: string;
-};
-
-export type NoteList = {
-  readonly kind: "NoteList";
-  readonly notes: ReadonlyArray<NoteSummary>;
-};
-
-export type Snapshot = {
-  readonly kind: "Snapshot";
-  readonly note: Note;
-  readonly revision: Revision;
-};
+export type Command = CancelAll | CancelParagraph | CreateNote | DeleteNote | EditNote | Leave | MoveNote | OpenNote | RestartInterpreter | RunAll | RunParagraph | TrashNote | WatchNotes;
 
 export type Changed = {
   readonly kind: "Changed";
@@ -48,62 +17,44 @@ export type Changed = {
   readonly changes: ReadonlyArray<Change>;
 };
 
+export type Done = {
+  readonly kind: "Done";
+  readonly requestId: string;
+  readonly noteId: NoteId | null;
+};
+
 export type NoteGone = {
   readonly kind: "NoteGone";
   readonly noteId: NoteId;
 };
 
-export type WatchNotes = {
-  readonly kind: "WatchNotes";
+export type NoteList = {
+  readonly kind: "NoteList";
+  readonly notes: ReadonlyArray<NoteSummary>;
 };
 
-export type CreateNote = {
-  readonly kind: "CreateNote";
-  readonly path: string;
-  readonly defaultInterpreter: string;
+export type Refused = {
+  readonly kind: "Refused";
+  readonly requestId: string;
+  readonly reason: Reason;
+  readonly message: string;
 };
 
-export type MoveNote = {
-  readonly kind: "MoveNote";
-  readonly noteId: NoteId;
-  readonly path: string;
+export type Snapshot = {
+  readonly kind: "Snapshot";
+  readonly note: Note;
+  readonly revision: Revision;
 };
 
-export type TrashNote = {
-  readonly kind: "TrashNote";
-  readonly noteId: NoteId;
+export type Welcome = {
+  readonly kind: "Welcome";
+  readonly version: string;
+  readonly now: number;
+  readonly groups: ReadonlyArray<Group>;
 };
 
-export type DeleteNote = {
-  readonly kind: "DeleteNote";
-  readonly noteId: NoteId;
-};
-
-export type OpenNote = {
-  readonly kind: "OpenNote";
-  readonly noteId: NoteId;
-  readonly since: Revision | null;
-};
-
-export type Leave = {
-  readonly kind: "Leave";
-};
-
-export type EditNote = {
-  readonly kind: "EditNote";
-  readonly noteId: NoteId;
-  readonly epoch: string;
-  readonly edit: Edit;
-};
-
-export type RunParagraph = {
-  readonly kind: "RunParagraph";
-  readonly noteId: NoteId;
-  readonly paragraphId: ParagraphId;
-};
-
-export type RunAll = {
-  readonly kind: "RunAll";
+export type CancelAll = {
+  readonly kind: "CancelAll";
   readonly noteId: NoteId;
 };
 
@@ -113,9 +64,38 @@ export type CancelParagraph = {
   readonly paragraphId: ParagraphId;
 };
 
-export type CancelAll = {
-  readonly kind: "CancelAll";
+export type CreateNote = {
+  readonly kind: "CreateNote";
+  readonly path: string;
+  readonly defaultInterpreter: string;
+};
+
+export type DeleteNote = {
+  readonly kind: "DeleteNote";
   readonly noteId: NoteId;
+};
+
+export type EditNote = {
+  readonly kind: "EditNote";
+  readonly noteId: NoteId;
+  readonly epoch: string;
+  readonly edit: Edit;
+};
+
+export type Leave = {
+  readonly kind: "Leave";
+};
+
+export type MoveNote = {
+  readonly kind: "MoveNote";
+  readonly noteId: NoteId;
+  readonly path: string;
+};
+
+export type OpenNote = {
+  readonly kind: "OpenNote";
+  readonly noteId: NoteId;
+  readonly since: Revision | null;
 };
 
 export type RestartInterpreter = {
@@ -123,20 +103,37 @@ export type RestartInterpreter = {
   readonly group: string;
 };
 
-export type Group = {
-  readonly name: string;
-  readonly interpreters: ReadonlyArray<Member>;
+export type RunAll = {
+  readonly kind: "RunAll";
+  readonly noteId: NoteId;
+};
+
+export type RunParagraph = {
+  readonly kind: "RunParagraph";
+  readonly noteId: NoteId;
+  readonly paragraphId: ParagraphId;
+};
+
+export type TrashNote = {
+  readonly kind: "TrashNote";
+  readonly noteId: NoteId;
+};
+
+export type WatchNotes = {
+  readonly kind: "WatchNotes";
 };
 
 export type NoteId = string;
 
-export type Reason = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "NOT_FOUND" | "CONFLICT" | "CONTENT_TOO_LARGE" | "UNPROCESSABLE_CONTENT" | "INTERNAL_SERVER_ERROR" | "INSUFFICIENT_STORAGE";
+export type Change = DisplayChanged | HeaderChanged | OutputsReplaced | ParagraphInserted | ParagraphMoved | ParagraphRemoved | RunsChanged | TextAppended | TextEdited;
 
 export type NoteSummary = {
   readonly id: NoteId;
   readonly path: NotePath;
   readonly modifiedAt: number;
 };
+
+export type Reason = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "NOT_FOUND" | "CONFLICT" | "CONTENT_TOO_LARGE" | "UNPROCESSABLE_CONTENT" | "INTERNAL_SERVER_ERROR" | "INSUFFICIENT_STORAGE";
 
 export type Note = {
   readonly id: NoteId;
@@ -150,15 +147,69 @@ export type Revision = {
   readonly version: number;
 };
 
-export type Change = HeaderChanged | ParagraphInserted | ParagraphRemoved | ParagraphMoved | TextEdited | DisplayChanged | RunsChanged | OutputsReplaced | TextAppended;
-
-export type Edit = SetDefaultInterpreter | InsertParagraph | RemoveParagraph | MoveParagraph | EditText | SetText | SetDisplay | SetView | ClearOutputs;
+export type Group = {
+  readonly name: string;
+  readonly interpreters: ReadonlyArray<Member>;
+};
 
 export type ParagraphId = string;
 
-export type Member = {
-  readonly name: string;
-  readonly language: string;
+export type Edit = ClearOutputs | EditText | InsertParagraph | MoveParagraph | RemoveParagraph | SetDefaultInterpreter | SetDisplay | SetText | SetView;
+
+export type DisplayChanged = {
+  readonly kind: "DisplayChanged";
+  readonly paragraphId: ParagraphId;
+  readonly display: Display;
+  readonly views: { readonly [key: number]: View };
+};
+
+export type HeaderChanged = {
+  readonly kind: "HeaderChanged";
+  readonly path: NotePath;
+  readonly defaultInterpreter: string;
+};
+
+export type OutputsReplaced = {
+  readonly kind: "OutputsReplaced";
+  readonly paragraphId: ParagraphId;
+  readonly fromIndex: number;
+  readonly outputs: ReadonlyArray<Output>;
+};
+
+export type ParagraphInserted = {
+  readonly kind: "ParagraphInserted";
+  readonly index: number;
+  readonly paragraph: Paragraph;
+};
+
+export type ParagraphMoved = {
+  readonly kind: "ParagraphMoved";
+  readonly paragraphId: ParagraphId;
+  readonly index: number;
+};
+
+export type ParagraphRemoved = {
+  readonly kind: "ParagraphRemoved";
+  readonly paragraphId: ParagraphId;
+};
+
+export type RunsChanged = {
+  readonly kind: "RunsChanged";
+  readonly paragraphId: ParagraphId;
+  readonly waiting: ReadonlyArray<RunId>;
+  readonly run: RunState | null;
+};
+
+export type TextAppended = {
+  readonly kind: "TextAppended";
+  readonly paragraphId: ParagraphId;
+  readonly text: string;
+};
+
+export type TextEdited = {
+  readonly kind: "TextEdited";
+  readonly paragraphId: ParagraphId;
+  readonly ranges: ReadonlyArray<TextRange>;
 };
 
 export type NotePath = string;
@@ -174,65 +225,21 @@ export type Paragraph = {
   readonly outputs: ReadonlyArray<Output>;
 };
 
-export type HeaderChanged = {
-  readonly kind: "HeaderChanged";
-  readonly path: NotePath;
-  readonly defaultInterpreter: string;
+export type Member = {
+  readonly name: string;
+  readonly language: string;
 };
 
-export type ParagraphInserted = {
-  readonly kind: "ParagraphInserted";
-  readonly index: number;
-  readonly paragraph: Paragraph;
-};
-
-export type ParagraphRemoved = {
-  readonly kind: "ParagraphRemoved";
+export type ClearOutputs = {
+  readonly kind: "ClearOutputs";
   readonly paragraphId: ParagraphId;
 };
 
-export type ParagraphMoved = {
-  readonly kind: "ParagraphMoved";
+export type EditText = {
+  readonly kind: "EditText";
   readonly paragraphId: ParagraphId;
-  readonly index: number;
-};
-
-export type TextEdited = {
-  readonly kind: "TextEdited";
-  readonly paragraphId: ParagraphId;
+  readonly baseVersion: number;
   readonly ranges: ReadonlyArray<TextRange>;
-};
-
-export type DisplayChanged = {
-  readonly kind: "DisplayChanged";
-  readonly paragraphId: ParagraphId;
-  readonly display: Display;
-  readonly views: { readonly [key: number]: View };
-};
-
-export type RunsChanged = {
-  readonly kind: "RunsChanged";
-  readonly paragraphId: ParagraphId;
-  readonly waiting: ReadonlyArray<RunId>;
-  readonly run: RunState | null;
-};
-
-export type OutputsReplaced = {
-  readonly kind: "OutputsReplaced";
-  readonly paragraphId: ParagraphId;
-  readonly fromIndex: number;
-  readonly outputs: ReadonlyArray<Output>;
-};
-
-export type TextAppended = {
-  readonly kind: "TextAppended";
-  readonly paragraphId: ParagraphId;
-  readonly text: string;
-};
-
-export type SetDefaultInterpreter = {
-  readonly kind: "SetDefaultInterpreter";
-  readonly setting: string;
 };
 
 export type InsertParagraph = {
@@ -243,28 +250,20 @@ export type InsertParagraph = {
   readonly display: Display;
 };
 
-export type RemoveParagraph = {
-  readonly kind: "RemoveParagraph";
-  readonly paragraphId: ParagraphId;
-};
-
 export type MoveParagraph = {
   readonly kind: "MoveParagraph";
   readonly paragraphId: ParagraphId;
   readonly index: number;
 };
 
-export type EditText = {
-  readonly kind: "EditText";
+export type RemoveParagraph = {
+  readonly kind: "RemoveParagraph";
   readonly paragraphId: ParagraphId;
-  readonly baseVersion: number;
-  readonly ranges: ReadonlyArray<TextRange>;
 };
 
-export type SetText = {
-  readonly kind: "SetText";
-  readonly paragraphId: ParagraphId;
-  readonly text: string;
+export type SetDefaultInterpreter = {
+  readonly kind: "SetDefaultInterpreter";
+  readonly setting: string;
 };
 
 export type SetDisplay = {
@@ -273,16 +272,17 @@ export type SetDisplay = {
   readonly display: Display;
 };
 
+export type SetText = {
+  readonly kind: "SetText";
+  readonly paragraphId: ParagraphId;
+  readonly text: string;
+};
+
 export type SetView = {
   readonly kind: "SetView";
   readonly paragraphId: ParagraphId;
   readonly outputIndex: number;
   readonly view: View;
-};
-
-export type ClearOutputs = {
-  readonly kind: "ClearOutputs";
-  readonly paragraphId: ParagraphId;
 };
 
 export type Display = {
@@ -304,6 +304,8 @@ export type View = {
   readonly height: number;
 };
 
+export type Output = Failure | Foreign | Html | Image | Markdown | Rows | Text;
+
 export type RunId = string;
 
 export type RunState = {
@@ -314,8 +316,6 @@ export type RunState = {
   readonly step: string;
   readonly names: Names;
 };
-
-export type Output = Text | Rows | Markdown | Html | Image | Failure | Foreign;
 
 export type TextRange = {
   readonly from: number;
@@ -342,38 +342,6 @@ export type Scatter = {
   readonly size: Field | null;
 };
 
-export type Status = "RUNNING" | "FINISHED" | "FAILED" | "CANCELLED";
-
-export type Names = {
-  readonly defined: ReadonlyArray<string>;
-  readonly used: ReadonlyArray<string>;
-};
-
-export type Text = {
-  readonly kind: "Text";
-  readonly text: string;
-};
-
-export type Rows = {
-  readonly kind: "Rows";
-  readonly table: Table;
-};
-
-export type Markdown = {
-  readonly kind: "Markdown";
-  readonly html: string;
-};
-
-export type Html = {
-  readonly kind: "Html";
-  readonly html: string;
-};
-
-export type Image = {
-  readonly kind: "Image";
-  readonly base64: string;
-};
-
 export type Failure = {
   readonly kind: "Failure";
   readonly message: string;
@@ -387,17 +355,49 @@ export type Foreign = {
   readonly data: string;
 };
 
+export type Html = {
+  readonly kind: "Html";
+  readonly html: string;
+};
+
+export type Image = {
+  readonly kind: "Image";
+  readonly base64: string;
+};
+
+export type Markdown = {
+  readonly kind: "Markdown";
+  readonly html: string;
+};
+
+export type Rows = {
+  readonly kind: "Rows";
+  readonly table: Table;
+};
+
+export type Text = {
+  readonly kind: "Text";
+  readonly text: string;
+};
+
+export type Status = "RUNNING" | "FINISHED" | "FAILED" | "CANCELLED";
+
+export type Names = {
+  readonly defined: ReadonlyArray<string>;
+  readonly used: ReadonlyArray<string>;
+};
+
 export type Aggregate = "SUM" | "COUNT" | "AVG" | "MIN" | "MAX";
+
+export type Position = {
+  readonly line: number;
+  readonly column: number;
+};
 
 export type Table = {
   readonly columns: ReadonlyArray<Column>;
   readonly rows: ReadonlyArray<ReadonlyArray<string | null>>;
   readonly truncated: boolean;
-};
-
-export type Position = {
-  readonly line: number;
-  readonly column: number;
 };
 
 export type Column = {

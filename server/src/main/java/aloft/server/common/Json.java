@@ -2,6 +2,8 @@ package aloft.server.common;
 
 import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamLocation;
@@ -31,6 +33,7 @@ public final class Json {
           // Numbers in fields that Aloft only carries along keep every digit.
           .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .changeDefaultNullHandling(nulls -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
           .build();
 
   private Json() {}

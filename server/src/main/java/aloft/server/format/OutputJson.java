@@ -5,6 +5,8 @@ import aloft.server.common.Json;
 import aloft.server.markdown.SafeHtml;
 import aloft.server.note.Output;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -13,26 +15,37 @@ import tools.jackson.databind.node.ObjectNode;
 final class OutputJson {
   private static final String MARKDOWN_START = "<div class=\"markdown-body\">";
   private static final String MARKDOWN_END = "</div>";
+  private static final Pattern CUT = Pattern.compile("Output is truncated|Results are limited by");
 
   private OutputJson() {}
 
   static List<Output> read(JsonNode results) {
-    return results
-        .path("msg")
-        .valueStream()
-        .filter(result -> !result.path(NoteJson.EXTENSION).has("notice"))
-        .map(OutputJson::readOne)
+    JsonNode all = results.path("msg");
+    return IntStream.range(0, all.size())
+        .filter(index -> !all.path(index).path(NoteJson.EXTENSION).has("notice"))
+        .mapToObj(index -> readOne(all.path(index), all.path(index + 1)))
         .toList();
   }
 
-  private static Output readOne(JsonNode result) {
+  /** Zeppelin says that it cut a table in a footnote, or in the result after it. */
+  private static boolean isCut(String table, JsonNode next) {
+    int footnote = table.indexOf("\n\n");
+    return (footnote >= 0 && CUT.matcher(table.substring(footnote)).find())
+        || (Json.text(next, "type").equals("HTML") && CUT.matcher(Json.text(next, "data")).find());
+  }
+
+  private static Output readOne(JsonNode result, JsonNode next) {
     String type = Json.text(result, "type");
     String data = Json.text(result, "data");
     JsonNode extension = result.path(NoteJson.EXTENSION);
     return switch (type) {
       case "TEXT" ->
           extension.has("failure") ? readFailure(data, extension) : new Output.Text(data);
-      case "TABLE" -> new Output.Rows(TableJson.read(data, extension));
+      case "TABLE" ->
+          new Output.Rows(
+              extension.path("columns").isEmpty()
+                  ? TableJson.readUntyped(data, isCut(data, next))
+                  : TableJson.read(data, extension));
       case "HTML" -> readHtml(data);
       case "IMG" -> new Output.Image(data.strip());
       default -> new Output.Foreign(type, data);

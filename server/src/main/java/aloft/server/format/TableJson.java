@@ -56,12 +56,12 @@ final class TableJson {
     return cell.replace("\r\n", " ").replace('\n', ' ').replace('\r', ' ').replace('\t', ' ');
   }
 
-  static Table read(String text, JsonNode extension) {
-    List<String[]> lines = text.lines().map(line -> line.split("\t", -1)).toList();
-    return extension.path("columns").isEmpty() ? readUntyped(lines) : readTyped(lines, extension);
+  private static List<String[]> split(String text) {
+    return text.lines().map(line -> line.split("\t", -1)).toList();
   }
 
-  private static Table readTyped(List<String[]> lines, JsonNode extension) {
+  static Table read(String text, JsonNode extension) {
+    List<String[]> lines = split(text);
     List<Column> columns =
         extension.path("columns").valueStream().map(TableJson::readColumn).toList();
     JsonNode exact = extension.path("exact");
@@ -91,17 +91,19 @@ final class TableJson {
   }
 
   /** A column of numbers is typed as one, with gaps as nulls. Any other is text, as it stands. */
-  private static Table readUntyped(List<String[]> lines) {
+  static Table readUntyped(String text, boolean truncated) {
+    List<String[]> lines = split(text);
     if (lines.isEmpty()) {
       return new Table(List.of(), List.of(), false);
     }
     String[] header = lines.get(0);
-    // With more than one column an empty line cannot be a row; it starts the table's footnote.
+    // An empty line starts the footnote, unless it can be a row of a single, empty cell.
+    boolean emptyRows = header.length == 1 && !truncated;
     List<String[]> body =
         lines.stream()
             .skip(1)
             .takeWhile(cells -> !cells[0].equals("<!--TABLE_COMMENT-->"))
-            .takeWhile(cells -> header.length == 1 || cells.length > 1 || !cells[0].isEmpty())
+            .takeWhile(cells -> emptyRows || cells.length > 1 || !cells[0].isEmpty())
             .toList();
     int width = Math.max(header.length, body.stream().mapToInt(row -> row.length).max().orElse(0));
     List<List<String>> rows =
@@ -114,7 +116,7 @@ final class TableJson {
               ? new Column(name, Kind.NUMBER, "number")
               : new Column(name, Kind.TEXT, "text"));
     }
-    return new Table(columns, rows, false);
+    return new Table(columns, rows, truncated);
   }
 
   private static boolean makeNumeric(List<List<String>> rows, int column) {

@@ -43,7 +43,7 @@ final class Maths implements Parser.ParserExtension, HtmlRenderer.HtmlRendererEx
     }
   }
 
-  private static final class Formula extends CustomNode {
+  static final class Formula extends CustomNode {
     final String tex;
     final String className;
 
@@ -55,6 +55,7 @@ final class Maths implements Parser.ParserExtension, HtmlRenderer.HtmlRendererEx
 
   @Override
   public void extend(Parser.Builder builder) {
+    builder.customBlockParserFactory((state, matched) -> FormulaBlockParser.tryStart(state));
     builder.customInlineContentParserFactory(
         new InlineContentParserFactory() {
           @Override
@@ -110,12 +111,12 @@ final class Maths implements Parser.ParserExtension, HtmlRenderer.HtmlRendererEx
             new NodeRenderer() {
               @Override
               public Set<Class<? extends Node>> getNodeTypes() {
-                return Set.of(Formula.class);
+                return Set.of(Formula.class, FormulaBlockParser.FormulaBlock.class);
               }
 
               @Override
               public void render(Node node) {
-                Formula formula = (Formula) node;
+                Formula formula = (Formula) (node instanceof Formula ? node : node.getFirstChild());
                 HtmlWriter html = context.getWriter();
                 html.tag("span", Map.of("class", formula.className));
                 html.text(formula.tex);

@@ -11,6 +11,9 @@ public record AddParagraph(Paragraph paragraph, int index) implements Operation 
   @Override
   public Outcome applyTo(Note note) {
     List<Paragraph> paragraphs = new ArrayList<>(note.paragraphs());
+    if (paragraph.id().value().isEmpty()) {
+      throw BAD_REQUEST.because("A paragraph needs an id.");
+    }
     if (note.has(paragraph.id())) {
       throw CONFLICT.because("The note already has a paragraph " + paragraph.id() + ".");
     }

@@ -1,5 +1,7 @@
 package aloft.server.note;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,5 +46,8 @@ public record View(
   public record Measure(Field field, Aggregate aggregate) {}
 
   public record Scatter(
-      @Nullable Field x, @Nullable Field y, @Nullable Field group, @Nullable Field size) {}
+      @JsonSetter(nulls = Nulls.SET) @Nullable Field x,
+      @JsonSetter(nulls = Nulls.SET) @Nullable Field y,
+      @JsonSetter(nulls = Nulls.SET) @Nullable Field group,
+      @JsonSetter(nulls = Nulls.SET) @Nullable Field size) {}
 }

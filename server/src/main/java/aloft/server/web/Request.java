@@ -5,6 +5,8 @@ import aloft.server.note.Edit;
 import aloft.server.note.NoteId;
 import aloft.server.note.ParagraphId;
 import aloft.server.note.Revision;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +36,8 @@ public record Request(String id, Command command) {
    * Follows a note in place of the one followed so far. The answer is the changes since the given
    * revision if the server still has them, and otherwise a {@code Snapshot}.
    */
-  public record OpenNote(NoteId noteId, @Nullable Revision since) implements Command {}
+  public record OpenNote(NoteId noteId, @JsonSetter(nulls = Nulls.SET) @Nullable Revision since)
+      implements Command {}
 
   /** Stops following the note or the list. */
   public record Leave() implements Command {}

@@ -11,6 +11,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,7 @@ final class TypeScriptTypes {
     }
     if (type.isSealed()) {
       return Arrays.stream(type.getPermittedSubclasses())
+          .sorted(Comparator.comparing(Class::getSimpleName))
           .map(this::reference)
           .collect(joining(" | "));
     }

@@ -1,0 +1,158 @@
+package aloft.server.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import aloft.api.Names;
+import aloft.api.RunFailure.Position;
+import aloft.api.Table;
+import aloft.server.common.Json;
+import aloft.server.note.Edit;
+import aloft.server.note.Note;
+import aloft.server.note.NoteId;
+import aloft.server.note.NotePath;
+import aloft.server.note.Output;
+import aloft.server.note.Paragraph;
+import aloft.server.note.ParagraphId;
+import aloft.server.note.Progress;
+import aloft.server.note.RunId;
+import aloft.server.note.RunState;
+import aloft.server.note.View;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class NoteJsonTest {
+  private static final ParagraphId ID = new ParagraphId("p");
+
+  private static Note read(byte[] file) {
+    return NoteJson.read(new NoteId("ID"), new NotePath("/n"), Json.parseObject(file, "It"));
+  }
+
+  private static Note noteWith(String fields) {
+    return read(
+        ("{\"paragraphs\": [{\"id\": \"p\", " + fields + "}]}").replace('\'', '"').getBytes(UTF_8));
+  }
+
+  @Test
+  void outputsNamesAndViewsComeBack() {
+    Table.Column column = new Table.Column("a", Table.Kind.NUMBER, "int");
+    List<Output> outputs =
+        List.of(
+            new Output.Rows(new Table(List.of(column), List.of(List.of("1")), true)),
+            new Output.Text("text"),
+            new Output.Markdown("<p>safe</p>"),
+            new Output.Failure("wrong", "trace", new Position(2, 3)));
+    View.Field field = new View.Field("a", 0);
+    View view =
+        new View(
+            View.Mode.AREA,
+            List.of(field),
+            List.of(),
+            List.of(new View.Measure(field, View.Aggregate.AVG)),
+            new View.Scatter(field, null, null, field),
+            true,
+            420);
+    Progress run = new Progress(ID, RunId.random());
+    Names names = new Names(List.of("scala:x"), List.of("table:t"));
+    Note note = run.started(1000).applyTo(noteWith("'text': ''")).next();
+    for (int index = 0; index < outputs.size(); index++) {
+      note = run.produced(index, outputs.get(index)).applyTo(note).next();
+    }
+    note = run.ended(RunState.Status.FAILED, 2500, names).applyTo(note).next();
+    note = new Edit.SetView(ID, 0, view).applyTo(note).next();
+
+    Paragraph paragraph = read(NoteJson.toFileBytes(note)).paragraph(ID);
+
+    assertThat(paragraph.outputs()).isEqualTo(outputs);
+    assertThat(paragraph.views()).containsEntry(0, view);
+    assertThat(paragraph.run())
+        .isEqualTo(new RunState(null, RunState.Status.FAILED, 1000L, 2500L, "", names));
+    JsonNode file = NoteJson.write(note);
+    assertThat(file.at("/aloft/formatVersion").asInt()).isEqualTo(1);
+    assertThat(file.at("/paragraphs/0/config/results/0/graph/mode").asString())
+        .isEqualTo("stackedAreaChart");
+    assertThat(file.at("/paragraphs/0/results/msg/4/data").asString()).contains("truncated to 1");
+  }
+
+  @Test
+  void whatAloftDoesNotKnowOutlastsAnEdit() {
+    Note note = noteWith("'future': 0.10000000000000000001, 'config': {'fontSize': 9.0}");
+    String file =
+        new String(NoteJson.toFileBytes(new Edit.SetText(ID, "new").applyTo(note).next()), UTF_8);
+    assertThat(file).contains("\"future\": 0.10000000000000000001", "\"fontSize\": 9.0");
+  }
+
+  @Test
+  void markdownFromAFileIsSanitizedAgain() {
+    Note note =
+        noteWith(
+            "'results': {'msg': [{'type': 'HTML', 'data':"
+                + " '<div class=\\'markdown-body\\'><b onclick=x>b</b><script>x</script></div>'}]}");
+    assertThat(note.paragraph(ID).outputs()).containsExactly(new Output.Markdown("<b>b</b>"));
+  }
+
+  @Test
+  void aTableThatZeppelinCutIsKnownToBePartial() {
+    Note note =
+        noteWith(
+            "'results': {'msg': [{'type': 'TABLE', 'data': 'a\\n1\\n'}, {'type': 'HTML', 'data':"
+                + " '<div><strong>Output is truncated</strong> to 1 rows.</div>'}]}");
+    assertThat(((Output.Rows) note.paragraph(ID).outputs().get(0)).table().truncated()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"2016-02-03 21:05:07.000", "Feb 3, 2016 9:05:07 PM", "Feb 03, 2016 21:05:07"})
+  void datesAreReadInEachSpelling(String date) {
+    RunState run =
+        noteWith("'status': 'RUNNING', 'dateStarted': '" + date + "'").paragraph(ID).run();
+    assertThat(run.status()).isEqualTo(RunState.Status.CANCELLED);
+    assertThat(run.startedAt())
+        .isEqualTo(
+            LocalDateTime.of(2016, 2, 3, 21, 5, 7)
+                .atZone(ZoneId.systemDefault())
+                .toInstant()
+                .toEpochMilli());
+  }
+
+  /** Notes saved by many versions of Zeppelin, which are not ours to ship. */
+  @Test
+  void publicNotesOutlastASave() throws IOException {
+    Path notes = Path.of("../../shared/notes");
+    assumeTrue(Files.isDirectory(notes), "the public notes are not beside the project");
+    int count = 0;
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(notes, "*.{json,zpln}")) {
+      for (Path file : files) {
+        Note note = read(Files.readAllBytes(file));
+        byte[] saved = NoteJson.toFileBytes(note);
+        assertThat(Json.MAPPER.writeValueAsString(read(saved)))
+            .as(file.toString())
+            .isEqualTo(Json.MAPPER.writeValueAsString(note));
+        JsonNode before = Json.MAPPER.readTree(Files.readAllBytes(file)).path("paragraphs");
+        JsonNode after = Json.MAPPER.readTree(saved).path("paragraphs");
+        for (int index = 0; index < before.size(); index++) {
+          for (var field : before.get(index).properties()) {
+            if (!List.of("text", "status", "result", "config", "settings")
+                .contains(field.getKey())) {
+              assertThat(after.get(index).get(field.getKey()))
+                  .as("%s %s", file, field.getKey())
+                  .isEqualTo(field.getValue());
+            }
+          }
+        }
+        count++;
+      }
+    }
+    assertThat(count).isPositive();
+  }
+}

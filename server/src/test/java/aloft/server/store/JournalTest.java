@@ -1,0 +1,151 @@
+package aloft.server.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import aloft.api.Names;
+import aloft.server.common.Json;
+import aloft.server.format.NoteJson;
+import aloft.server.note.Display;
+import aloft.server.note.Edit;
+import aloft.server.note.Note;
+import aloft.server.note.NoteId;
+import aloft.server.note.NotePath;
+import aloft.server.note.Operation;
+import aloft.server.note.Output;
+import aloft.server.note.Paragraph;
+import aloft.server.note.ParagraphId;
+import aloft.server.note.Progress;
+import aloft.server.note.RunId;
+import aloft.server.note.RunState;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class JournalTest {
+  @TempDir Path temporary;
+  private Database database;
+  private Journal journal;
+  private NoteFolder folder;
+  private NoteFile file;
+  private Note note;
+  private Stamp stamp;
+
+  enum Crash {
+    BEFORE_SAVING,
+    BEFORE_THE_RENAME,
+    AFTER_THE_RENAME,
+    AFTER_SAVING
+  }
+
+  @BeforeEach
+  void createNote() throws IOException {
+    database = new Database(temporary.resolve("test.db"));
+    journal = new Journal(database);
+    folder = new NoteFolder(temporary.resolve("notes"));
+    List<Paragraph> one = List.of(Paragraph.of(new ParagraphId("p"), "saved", Display.DEFAULT));
+    note = new Note(NoteId.random(), new NotePath("/a/b"), "spark", one, Json.object());
+    file = folder.fileFor(note.id(), note.path());
+    stamp = file.write(note);
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    database.close();
+  }
+
+  private void apply(Operation operation) throws IOException {
+    Note next = operation.applyTo(note).next();
+    journal.record(note, next, stamp);
+    note = next;
+  }
+
+  private void editAtRandom(Random random) throws IOException {
+    for (int count = random.nextInt(8); count > 0; count--) {
+      int size = note.paragraphs().size();
+      int index = random.nextInt(size);
+      ParagraphId id = note.paragraphs().get(index).id();
+      String word = "w" + random.nextLong();
+      switch (random.nextInt(size > 1 ? 8 : 7)) {
+        case 0 ->
+            apply(new Edit.InsertParagraph(new ParagraphId(word), index, "", Display.DEFAULT));
+        case 1 -> apply(new Edit.SetText(id, word));
+        case 2 -> apply(new Edit.MoveParagraph(id, random.nextInt(size)));
+        case 3 -> apply(new Edit.SetDisplay(id, Display.DEFAULT.withTitle(word)));
+        case 4 -> apply(new Edit.ClearOutputs(id));
+        case 5 -> apply(new Edit.SetDefaultInterpreter(word));
+        case 6 -> {
+          Progress run = new Progress(id, new RunId(word));
+          apply(run.started(1000));
+          apply(run.produced(0, new Output.Text(word)));
+          apply(run.ended(RunState.Status.FINISHED, 2000, Names.NONE));
+        }
+        default -> apply(new Edit.RemoveParagraph(id));
+      }
+    }
+  }
+
+  private Collection<NoteFile> recover() throws IOException {
+    journal = new Journal(database);
+    journal.recover(folder);
+    return folder.scan(subfolder -> {}, location -> false).values();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyChangeOutlivesACrash(Crash crash) throws IOException {
+    Random random = new Random(crash.name().hashCode());
+    for (int round = 0; round < 40; round++) {
+      editAtRandom(random);
+      if (crash != Crash.BEFORE_SAVING) {
+        long mark = journal.mark();
+        Stamp next = file.stage(note);
+        editAtRandom(random);
+        journal.expect(note, next);
+        if (crash != Crash.BEFORE_THE_RENAME) {
+          stamp = next;
+          file.commit();
+        }
+        if (crash == Crash.AFTER_SAVING) {
+          journal.saved(note.id(), mark, next);
+        }
+        editAtRandom(random);
+      }
+
+      assertThat(recover()).containsExactly(file);
+
+      assertThat(NoteJson.write(file.read())).isEqualTo(NoteJson.write(note));
+      note = file.read();
+      stamp = Stamp.of(file.location());
+    }
+  }
+
+  @Test
+  void aFileThatChangedWhileTheServerWasDownIsNotOverwritten() throws IOException {
+    apply(new Edit.SetText(new ParagraphId("p"), "mine"));
+    String theirs = "{\"paragraphs\": [{\"id\": \"other\", \"text\": \"theirs\"}]}";
+    Files.writeString(file.location(), theirs);
+
+    assertThat(recover())
+        .extracting(each -> each.read().paragraphs().stream().map(Paragraph::text).toList())
+        .containsExactlyInAnyOrder(List.of("theirs"), List.of("theirs", "mine"));
+    assertThat(file.location()).hasContent(theirs);
+    assertThat(recover()).as("a second start").hasSize(2);
+  }
+
+  @Test
+  void aNewerDatabaseIsRefused() throws IOException {
+    database.update(List.of(Database.Sql.of("PRAGMA user_version = 99")));
+    assertThatThrownBy(() -> new Database(temporary.resolve("test.db")))
+        .hasMessageContaining("A newer Aloft");
+  }
+}

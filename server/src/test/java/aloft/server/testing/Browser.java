@@ -1,0 +1,81 @@
+package aloft.server.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import aloft.server.common.Json;
+import aloft.server.web.Request;
+import java.net.URI;
+import java.net.http.WebSocket;
+import java.util.Base64;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+
+/** Speaks to the socket as the web app does. */
+public final class Browser implements WebSocket.Listener, AutoCloseable {
+  private final BlockingQueue<JsonNode> received = new LinkedBlockingQueue<>();
+  private final StringBuilder partial = new StringBuilder();
+  private final WebSocket socket;
+
+  public Browser(URI server) {
+    this(server, TestServer.TOKEN, "http://" + server.getAuthority());
+  }
+
+  public Browser(URI server, String token, String origin) {
+    String encoded = Base64.getUrlEncoder().withoutPadding().encodeToString(token.getBytes(UTF_8));
+    socket =
+        Api.HTTP
+            .newWebSocketBuilder()
+            .header("Origin", origin)
+            .subprotocols("aloft", "token." + encoded)
+            .buildAsync(URI.create("ws://" + server.getAuthority() + "/api/v1/socket"), this)
+            .join();
+  }
+
+  @Override
+  public CompletionStage<?> onText(WebSocket from, CharSequence text, boolean last) {
+    partial.append(text);
+    if (last) {
+      received.add(Json.MAPPER.readTree(partial.toString()));
+      partial.setLength(0);
+    }
+    from.request(1);
+    return null;
+  }
+
+  /** Returns the request's id. */
+  public String send(Request.Command command) {
+    String id = UUID.randomUUID().toString();
+    sendText(Json.MAPPER.writeValueAsString(new Request(id, command)));
+    return id;
+  }
+
+  public void sendText(String text) {
+    socket.sendText(text, true).join();
+  }
+
+  /** Skips messages up to the first of this kind. */
+  public JsonNode next(String kind) throws InterruptedException {
+    return next(message -> message.path("kind").asString().equals(kind));
+  }
+
+  public JsonNode next(Predicate<JsonNode> wanted) throws InterruptedException {
+    while (true) {
+      JsonNode message = received.poll(1, MINUTES);
+      assertThat(message).as("the awaited message").isNotNull();
+      if (wanted.test(message)) {
+        return message;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    socket.abort();
+  }
+}

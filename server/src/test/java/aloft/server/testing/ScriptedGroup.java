@@ -1,0 +1,85 @@
+package aloft.server.testing;
+
+import aloft.api.Interpreter;
+import aloft.api.InterpreterGroup;
+import aloft.api.Names;
+import aloft.api.RunContext;
+import aloft.api.RunFailure;
+import aloft.api.Table;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+
+/** Interpreters that behave, or misbehave, as each line of their code says. */
+public final class ScriptedGroup implements InterpreterGroup {
+  private final Semaphore gate = new Semaphore(0);
+
+  @Override
+  public void start(Path dataFolder) {
+    if (Boolean.getBoolean("broken")) {
+      throw new IllegalStateException("the engine has no fuel");
+    }
+  }
+
+  @Override
+  public Interpreter open(String name, String sessionId) {
+    return new Interpreter() {
+      @Override
+      public void run(String code, RunContext context) throws Exception {
+        for (String line : code.strip().lines().toList()) {
+          String[] words = line.split(" ", 2);
+          obey(words[0], words.length > 1 ? words[1] : "", context);
+        }
+      }
+
+      @Override
+      public boolean runsConcurrently() {
+        return name.equals("side");
+      }
+    };
+  }
+
+  private void obey(String verb, String rest, RunContext context) throws Exception {
+    switch (verb) {
+      case "print" -> System.out.println(rest);
+      case "thread" -> {
+        Thread thread = new Thread(() -> System.err.println(rest));
+        thread.start();
+        thread.join();
+      }
+      case "flood" -> {
+        for (int line = 1; line <= Integer.parseInt(rest); line++) {
+          System.out.println("línea 😀 " + line);
+        }
+      }
+      case "table" ->
+          context.show(
+              new Table(
+                  List.of(new Table.Column("word", Table.Kind.TEXT, "string")),
+                  List.of(
+                      Arrays.asList((String) null), List.of("null"), List.of(""), List.of("a\tb")),
+                  false));
+      case "define" -> context.report(new Names(List.of(rest), List.of()));
+      case "pid" -> System.out.print(ProcessHandle.current().pid());
+      case "child" -> System.out.print(new ProcessBuilder("sleep", "300").start().pid());
+      case "variable" -> System.out.print(System.getenv(rest));
+      case "property" -> System.out.print(context.properties().get(rest));
+      case "wait" -> gate.acquire();
+      case "release" -> gate.release();
+      case "hang" -> new CountDownLatch(1).await();
+      case "ignore" -> gate.acquireUninterruptibly();
+      case "fail" -> throw new RunFailure(rest, "more", Optional.of(new RunFailure.Position(1, 6)));
+      case "die" -> {
+        new FileOutputStream(FileDescriptor.err).write(rest.getBytes(StandardCharsets.UTF_8));
+        Runtime.getRuntime().halt(43);
+      }
+      default -> throw new UnsupportedOperationException(verb);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package aloft.server.testing;
+
+import aloft.server.cli.Server;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One server for all of a class's tests. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public abstract class WithServer {
+  protected Api api;
+  protected Path folder;
+  private Server server;
+
+  @BeforeAll
+  void startServer(@TempDir Path temporary) throws IOException {
+    folder = temporary;
+    server = TestServer.start(folder);
+    api = new Api(server.link());
+  }
+
+  protected void restartServer() throws IOException {
+    server.close();
+    startServer(folder);
+  }
+
+  @AfterAll
+  void stopServer() {
+    server.close();
+  }
+}
