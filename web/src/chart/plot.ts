@@ -1,0 +1,32 @@
+import type { EChartsOption } from "echarts";
+import { counted } from "../ui/words";
+
+const MAX_SERIES = 100;
+const MAX_MARKS = 500_000;
+
+export interface Drawing {
+  readonly option: EChartsOption;
+  readonly marks: number;
+  /** What the data holds and the drawing leaves out. */
+  readonly omissions: readonly string[];
+}
+
+export interface Refusal {
+  readonly title: string;
+  readonly remedy: string;
+}
+
+export type Plot = Drawing | Refusal;
+
+export function refuseIfCrowded(series: number, marks: number): Refusal | null {
+  if (series <= MAX_SERIES && marks <= MAX_MARKS) return null;
+  const excess = series > MAX_SERIES ? counted(series, "group") : counted(marks, "point");
+  return {
+    title: `${excess} are too many to draw`,
+    remedy: "Group by a column with fewer values.",
+  };
+}
+
+export function omission(count: number, noun: string, reason: string): string[] {
+  return count > 0 ? [`Left out: ${counted(count, noun)} ${reason}.`] : [];
+}

@@ -1,0 +1,36 @@
+import type { Kind } from "../generated/messages";
+import { type Cell, isTime, parseTime, type Row } from "../table/values";
+import { labelOf } from "./aggregate";
+
+/** How cells are placed along an axis. */
+export interface Scale {
+  readonly type: "value" | "time" | "category";
+  readonly categories?: string[];
+  /** NaN for cells that have no place on the axis. */
+  place(cells: Row): number;
+}
+
+/** The nearest double, which is enough to draw with, or NaN if there is nothing to draw. */
+export function drawable(cell: Cell | undefined): number {
+  const number = cell ? Number(cell) : Number.NaN;
+  return Number.isFinite(number) ? number : Number.NaN;
+}
+
+export function categoryScale(entries: readonly Row[]): Scale {
+  const places = new Map(entries.map((cells, index) => [JSON.stringify(cells), index]));
+  return {
+    type: "category",
+    categories: entries.map(labelOf),
+    place: (cells) => places.get(JSON.stringify(cells)) ?? Number.NaN,
+  };
+}
+
+/** For one column, whose distinct cells are the entries. */
+export function scaleFor(kind: Kind, entries: readonly Row[]): Scale {
+  if (kind === "NUMBER") return { type: "value", place: ([cell]) => drawable(cell) };
+  if (!isTime(kind)) return categoryScale(entries);
+  // The axis reads in the offset of the first time, so that it agrees with the table.
+  const first = entries[0]?.[0] ?? "";
+  const offset = parseTime(first, true) - parseTime(first) || 0;
+  return { type: "time", place: ([cell]) => parseTime(cell ?? "") + offset };
+}

@@ -1,0 +1,117 @@
+import type { EChartsOption, XAXisComponentOption, YAXisComponentOption } from "echarts";
+import type { Theme } from "../ui/theme";
+import type { Scale } from "./scale";
+
+/** The hues of Okabe and Ito's palette, which stay apart in each kind of colour blindness. */
+const COLOURS = {
+  light: {
+    series: [
+      "#0072b2",
+      "#e69f00",
+      "#009e73",
+      "#cc79a7",
+      "#56b4e9",
+      "#d55e00",
+      "#c9bb1f",
+      "#6b7280",
+    ],
+    text: "#5c6575",
+    grid: "#eceef2",
+    axis: "#cfd4dd",
+    surface: "#ffffff",
+  },
+  dark: {
+    series: [
+      "#3b95d6",
+      "#e69f00",
+      "#12b386",
+      "#d98cb7",
+      "#93d2f5",
+      "#e8732a",
+      "#f0e442",
+      "#9aa3b2",
+    ],
+    text: "#9aa3b2",
+    grid: "#252932",
+    axis: "#3b414d",
+    surface: "#181b21",
+  },
+};
+
+export type Colours = (typeof COLOURS)[Theme];
+
+export function coloursOf(theme: Theme): Colours {
+  return COLOURS[theme];
+}
+
+export function seriesColour({ series }: Colours, index: number): string {
+  return series[index % series.length] as string;
+}
+
+export function baseOption(colours: Colours, hasLegend: boolean): EChartsOption {
+  const textStyle = { color: colours.text, fontSize: 11.5 };
+  return {
+    animation: false,
+    useUTC: true,
+    color: colours.series,
+    textStyle: { fontFamily: '"Inter Variable", system-ui, sans-serif' },
+    grid: { left: 14, right: 20, top: hasLegend ? 36 : 16, bottom: 12, outerBoundsMode: "same" },
+    legend: {
+      show: hasLegend,
+      type: "scroll",
+      top: 6,
+      icon: "circle",
+      itemWidth: 9,
+      itemHeight: 9,
+      itemGap: 14,
+      textStyle,
+      pageTextStyle: textStyle,
+      pageIconSize: 10,
+      pageIconColor: colours.text,
+      pageIconInactiveColor: colours.axis,
+      inactiveColor: colours.axis,
+    },
+    tooltip: {
+      confine: true,
+      className: "chart-tooltip",
+      transitionDuration: 0,
+      padding: [7, 10],
+      backgroundColor: "var(--raised)",
+      borderColor: "var(--border)",
+      extraCssText: "box-shadow: var(--shadow); border-radius: 8px",
+    },
+  };
+}
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 15 });
+
+/** Without separators, since a number on an axis is as often a year as an amount. */
+function tickLabel(value: number): string {
+  const size = Math.abs(value);
+  return size >= 1e4 && size < 1e15 && value % 100 === 0 ? COMPACT.format(value) : String(value);
+}
+
+const TIME_LABELS = { month: "{MMM}", day: "{MMM} {d}" };
+
+export function axisOption(
+  { type, categories }: Pick<Scale, "type" | "categories">,
+  colours: Colours,
+  extra: object = {},
+) {
+  const formats = {
+    value: { formatter: tickLabel },
+    time: { formatter: TIME_LABELS },
+    category: { width: 120, overflow: "truncate" },
+  };
+  return {
+    type,
+    data: categories,
+    nameLocation: "middle",
+    nameTextStyle: { color: colours.text, fontSize: 11.5 },
+    axisLine: { lineStyle: { color: colours.axis }, onZero: type === "category" },
+    axisTick: { show: false },
+    axisLabel: { color: colours.text, fontSize: 11, hideOverlap: true, ...formats[type] },
+    splitLine: { lineStyle: { color: colours.grid } },
+    ...extra,
+  } as XAXisComponentOption & YAXisComponentOption;
+}

@@ -1,0 +1,57 @@
+import { StreamLanguage } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+
+interface Language {
+  readonly label: string;
+  load(): Promise<Extension>;
+}
+
+const LANGUAGES = new Map<string, Language>(
+  Object.entries({
+    scala: {
+      label: "Scala",
+      load: () =>
+        import("@codemirror/legacy-modes/mode/clike").then(({ scala }) =>
+          StreamLanguage.define(scala),
+        ),
+    },
+    sql: {
+      label: "SQL",
+      load: () =>
+        import("@codemirror/legacy-modes/mode/sql").then(({ sparkSQL }) =>
+          StreamLanguage.define(sparkSQL),
+        ),
+    },
+    python: {
+      label: "Python",
+      load: () =>
+        import("@codemirror/legacy-modes/mode/python").then(({ python }) =>
+          StreamLanguage.define(python),
+        ),
+    },
+    shell: {
+      label: "Shell",
+      load: () =>
+        import("@codemirror/legacy-modes/mode/shell").then(({ shell }) =>
+          StreamLanguage.define(shell),
+        ),
+    },
+    markdown: {
+      label: "Markdown",
+      load: () =>
+        import("@codemirror/lang-markdown").then(({ markdownLanguage }) => [
+          markdownLanguage,
+          EditorView.lineWrapping,
+        ]),
+    },
+  }),
+);
+
+export function languageLabel(name: string): string {
+  return LANGUAGES.get(name)?.label ?? "";
+}
+
+export async function loadLanguage(name: string): Promise<Extension> {
+  return LANGUAGES.get(name)?.load() ?? [];
+}

@@ -1,0 +1,43 @@
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { failureMark, prefixMark } from "./marks";
+
+const highlighting = HighlightStyle.define([
+  { tag: [tags.keyword, tags.heading], color: "var(--code-keyword)" },
+  { tag: [tags.string, tags.character, tags.monospace], color: "var(--code-string)" },
+  { tag: [tags.number, tags.bool, tags.null, tags.atom], color: "var(--code-number)" },
+  { tag: [tags.typeName, tags.standard(tags.name), tags.link], color: "var(--code-type)" },
+  { tag: [tags.comment, tags.meta, tags.processingInstruction], color: "var(--muted)" },
+  { tag: [tags.strong, tags.heading], fontWeight: "bold" },
+  { tag: tags.emphasis, fontStyle: "italic" },
+]);
+
+// The measures match those of the plain text that stands in for an editor, so nothing jumps.
+const theme = EditorView.theme({
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { font: "var(--code-font)" },
+  ".cm-content": { padding: "var(--code-padding) 0", caretColor: "var(--text)" },
+  ".cm-line": { padding: "0 12px 0 0" },
+  ".cm-gutters": { border: "none", background: "var(--code-surface)", color: "var(--faint)" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "var(--gutter)", padding: "0 12px 0 4px" },
+  "&.cm-focused .cm-matchingBracket": { background: "var(--selection)" },
+});
+
+/** What every paragraph's editor has. */
+export const setup: Extension = [
+  history(),
+  lineNumbers(),
+  highlightSpecialChars(),
+  bracketMatching(),
+  closeBrackets(),
+  keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab]),
+  syntaxHighlighting(highlighting),
+  EditorView.contentAttributes.of({ "aria-label": "Code" }),
+  prefixMark,
+  failureMark,
+  theme,
+];

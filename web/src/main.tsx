@@ -1,0 +1,14 @@
+import "@fontsource-variable/inter/wght.css";
+import "@fontsource/jetbrains-mono/400.css";
+import "./ui/base.css";
+import "./ui/controls.css";
+import { createRoot } from "react-dom/client";
+import { App } from "./App";
+import { signInFromLink } from "./server/login";
+import { showError } from "./ui/Toasts";
+
+const followLoginLink = () => signInFromLink().catch(showError);
+addEventListener("hashchange", followLoginLink);
+void followLoginLink().then(() => {
+  createRoot(document.getElementById("app") as HTMLElement).render(<App />);
+});

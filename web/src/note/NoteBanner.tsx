@@ -1,0 +1,47 @@
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { isInTrash, outOfTrash } from "../server/paths";
+import { send } from "./actions";
+import { useNote, useSession } from "./session";
+
+/** Says so when the note is not in its usual, safely stored state. */
+export function NoteBanner() {
+  const session = useSession();
+  const goneBecause = useNote((state) => state.goneBecause);
+  const unsavedBecause = useNote((state) => state.unsavedBecause);
+  const path = useNote((state) => state.note?.path ?? "");
+
+  if (goneBecause !== null) {
+    return <Banner text={`${goneBecause} Copy anything that you need before you leave.`} />;
+  }
+  if (unsavedBecause !== null) {
+    return (
+      <Banner text={`Your latest changes are only in this tab. ${unsavedBecause}`}>
+        <button type="button" className="button" onClick={() => session.sync.retry()}>
+          Try again
+        </button>
+      </Banner>
+    );
+  }
+  const restore = () =>
+    send(session, { kind: "MoveNote", noteId: session.noteId, path: outOfTrash(path) });
+  return (
+    isInTrash(path) && (
+      <Banner text="This note is in the trash.">
+        <button type="button" className="button" onClick={restore}>
+          Restore
+        </button>
+      </Banner>
+    )
+  );
+}
+
+function Banner({ text, children }: { text: string; children?: ReactNode }) {
+  return (
+    <div className="banner" role="alert">
+      <TriangleAlert className="warning" />
+      <span>{text}</span>
+      {children}
+    </div>
+  );
+}

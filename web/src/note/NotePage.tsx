@@ -1,0 +1,83 @@
+import "./note.css";
+import { CloudOff, FileX, Plus } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
+import type { NoteId } from "../generated/messages";
+import { Notice } from "../ui/Notice";
+import { HOME_ADDRESS } from "../ui/route";
+import { TopBar } from "../ui/TopBar";
+import { insertParagraph } from "./actions";
+import { NoteBanner } from "./NoteBanner";
+import { NoteHeader } from "./NoteHeader";
+import { ParagraphCard } from "./ParagraphCard";
+import { NoteSession, SessionContext, useNote, useSession } from "./session";
+
+/** These are on the first screen, so they do not wait to be told that they are near it. */
+const EAGER_PARAGRAPHS = 3;
+
+export function NotePage({ noteId }: { noteId: NoteId }) {
+  const [session] = useState(() => NoteSession.show(noteId));
+  useEffect(() => {
+    scrollTo(0, 0);
+    return () => session.hide();
+  }, [session]);
+  return (
+    <SessionContext value={session}>
+      <Content />
+    </SessionContext>
+  );
+}
+
+function Content() {
+  const arrived = useNote((state) => state.note !== null);
+  return (
+    <>
+      <TopBar>{arrived && <NoteHeader />}</TopBar>
+      <main className="note">{arrived ? <Paragraphs /> : <Missing />}</main>
+    </>
+  );
+}
+
+function Missing() {
+  const goneBecause = useNote((state) => state.goneBecause);
+  const offline = useNote((state) => state.link === "offline");
+  if (goneBecause === null) {
+    return offline && <Notice icon={CloudOff} title="Waiting for the server…" />;
+  }
+  return (
+    <Notice icon={FileX} title="This note cannot be opened">
+      <p>{goneBecause}</p>
+      <a className="button" href={HOME_ADDRESS}>
+        All notes
+      </a>
+    </Notice>
+  );
+}
+
+function Paragraphs() {
+  const session = useSession();
+  const ids = useNote(useShallow((state) => [...state.paragraphs.keys()]));
+  return (
+    <>
+      <NoteBanner />
+      <div className="paragraphs">
+        {ids.map((id, index) => (
+          <ParagraphCard key={id} id={id} eager={index < EAGER_PARAGRAPHS} />
+        ))}
+      </div>
+      <footer className="note-end">
+        <button
+          type="button"
+          className="button quiet"
+          onClick={() => insertParagraph(session, ids.length)}
+        >
+          <Plus /> Add paragraph
+        </button>
+        <small className="muted">
+          <kbd>Shift</kbd> <kbd>Enter</kbd> runs and moves on · <kbd>Ctrl</kbd> <kbd>Enter</kbd>{" "}
+          runs in place
+        </small>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,174 @@
+import {
+  ArrowDown,
+  ArrowUp,
+  Ban,
+  BetweenHorizontalEnd,
+  BetweenHorizontalStart,
+  Code,
+  Eraser,
+  Eye,
+  EyeOff,
+  Heading,
+  Play,
+  Square,
+  Trash2,
+} from "lucide-react";
+import { languageLabel } from "../editor/languages";
+import type { Display, Paragraph } from "../generated/messages";
+import { IconButton } from "../ui/IconButton";
+import { InlineInput } from "../ui/InlineInput";
+import { Menu, MenuChoice, MenuItem, MenuSeparator } from "../ui/Menu";
+import {
+  clearOutputs,
+  indexOf,
+  insertParagraph,
+  isBusy,
+  moveParagraph,
+  removeParagraph,
+  runParagraph,
+  send,
+  setDisplay,
+} from "./actions";
+import { RunStatus } from "./RunStatus";
+import { useNote, useSession } from "./session";
+
+const WIDTHS = Array.from({ length: 12 }, (_, index) => index + 1);
+
+interface Props {
+  readonly paragraph: Paragraph;
+  readonly language: string;
+  readonly near: boolean;
+}
+
+export function ParagraphBar({ paragraph, language, near }: Props) {
+  const session = useSession();
+  const { display } = paragraph;
+  const change = (next: Partial<Display>) => setDisplay(session, paragraph, next);
+  if (!near) {
+    return (
+      <header className="paragraph-bar">
+        {display.titleShown && <span className="paragraph-title">{display.title}</span>}
+      </header>
+    );
+  }
+  return (
+    <header className="paragraph-bar">
+      <RunButton paragraph={paragraph} />
+      {display.titleShown && (
+        <InlineInput
+          className="paragraph-title"
+          aria-label="Title"
+          placeholder="Untitled"
+          value={display.title}
+          onCommit={(title) => change({ title })}
+        />
+      )}
+      <RunStatus paragraph={paragraph} />
+      {display.outputHidden && paragraph.outputs.length > 0 && (
+        <small className="muted">Output hidden</small>
+      )}
+      <div className="paragraph-tools">
+        <IconButton
+          icon={Code}
+          label={display.codeHidden ? "Show code" : "Hide code"}
+          onClick={() => change({ codeHidden: !display.codeHidden })}
+        />
+        <IconButton
+          icon={display.outputHidden ? EyeOff : Eye}
+          label={display.outputHidden ? "Show output" : "Hide output"}
+          onClick={() => change({ outputHidden: !display.outputHidden })}
+        />
+        <Menu label="Paragraph actions">
+          <MenuItems paragraph={paragraph} change={change} />
+        </Menu>
+      </div>
+      <small className="paragraph-language muted">{languageLabel(language)}</small>
+    </header>
+  );
+}
+
+function RunButton({ paragraph }: { paragraph: Paragraph }) {
+  const session = useSession();
+  const cancel = () =>
+    send(session, { kind: "CancelParagraph", noteId: session.noteId, paragraphId: paragraph.id });
+  return isBusy(paragraph) ? (
+    <IconButton icon={Square} label="Cancel" className="run-button" onClick={cancel} />
+  ) : (
+    <IconButton
+      icon={Play}
+      label="Run"
+      title="Run (Shift+Enter)"
+      className="run-button"
+      disabled={!paragraph.display.enabled}
+      onClick={() => runParagraph(session, paragraph)}
+    />
+  );
+}
+
+interface ItemsProps {
+  readonly paragraph: Paragraph;
+  readonly change: (next: Partial<Display>) => void;
+}
+
+function MenuItems({ paragraph, change }: ItemsProps) {
+  const session = useSession();
+  const { id, display } = paragraph;
+  const index = useNote(() => indexOf(session, id));
+  const count = useNote((state) => state.paragraphs.size);
+  return (
+    <>
+      <MenuItem
+        icon={BetweenHorizontalStart}
+        label="Insert above"
+        onSelect={() => insertParagraph(session, index)}
+      />
+      <MenuItem
+        icon={BetweenHorizontalEnd}
+        label="Insert below"
+        onSelect={() => insertParagraph(session, index + 1)}
+      />
+      <MenuItem
+        icon={ArrowUp}
+        label="Move up"
+        disabled={index === 0}
+        onSelect={() => moveParagraph(session, id, -1)}
+      />
+      <MenuItem
+        icon={ArrowDown}
+        label="Move down"
+        disabled={index === count - 1}
+        onSelect={() => moveParagraph(session, id, 1)}
+      />
+      <MenuSeparator />
+      <MenuItem
+        icon={Heading}
+        label={display.titleShown ? "Hide title" : "Show title"}
+        onSelect={() => change({ titleShown: !display.titleShown })}
+      />
+      <MenuItem
+        icon={display.enabled ? Ban : Play}
+        label={display.enabled ? "Disable running" : "Enable running"}
+        onSelect={() => change({ enabled: !display.enabled })}
+      />
+      <MenuItem
+        icon={Eraser}
+        label="Clear output"
+        onSelect={() => clearOutputs(session, [paragraph])}
+      />
+      <MenuSeparator />
+      <MenuChoice
+        label="Width, in twelfths"
+        value={display.width}
+        choices={WIDTHS}
+        onChange={(width) => change({ width })}
+      />
+      <MenuSeparator />
+      <MenuItem
+        icon={Trash2}
+        label="Delete"
+        danger
+        onSelect={() => removeParagraph(session, paragraph)}
+      />
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { Ban, Check, CircleAlert, CircleSlash, Clock, LoaderCircle } from "lucide-react";
+import { useEffect, useState } from "react";
+import type { Paragraph } from "../generated/messages";
+import { useServer } from "../server/connection";
+import { duration, moment } from "../ui/words";
+
+const TICK_MILLISECONDS = 100;
+
+const APPEARANCES = {
+  QUEUED: { icon: Clock, label: "Queued" },
+  RUNNING: { icon: LoaderCircle, label: "Running" },
+  FINISHED: { icon: Check, label: "Finished" },
+  FAILED: { icon: CircleAlert, label: "Failed" },
+  CANCELLED: { icon: CircleSlash, label: "Cancelled" },
+  DISABLED: { icon: Ban, label: "Disabled" },
+};
+
+export function statusOf(paragraph: Paragraph): keyof typeof APPEARANCES | undefined {
+  const { run, waiting, display } = paragraph;
+  if (run?.status === "RUNNING") return run.status;
+  if (waiting.length > 0) return "QUEUED";
+  return display.enabled ? run?.status : "DISABLED";
+}
+
+export function RunStatus({ paragraph }: { paragraph: Paragraph }) {
+  const status = statusOf(paragraph);
+  if (!status) return null;
+  const { icon: Icon, label } = APPEARANCES[status];
+  const run = status === paragraph.run?.status ? paragraph.run : null;
+  const running = status === "RUNNING";
+  return (
+    <small
+      className="run-status"
+      title={run?.endedAt ? `${label} ${moment(run.endedAt)}` : undefined}
+    >
+      <Icon />
+      <span className="run-label">{(running && run?.step) || label}</span>
+      {run?.startedAt && running ? <Elapsed since={run.startedAt} /> : null}
+      {run?.startedAt && run.endedAt ? <time>{duration(run.endedAt - run.startedAt)}</time> : null}
+    </small>
+  );
+}
+
+function Elapsed({ since }: { since: number }) {
+  const clockOffset = useServer((server) => server.clockOffset);
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), TICK_MILLISECONDS);
+    return () => clearInterval(timer);
+  }, []);
+  return <time>{duration(now + clockOffset - since)}</time>;
+}

@@ -1,0 +1,121 @@
+import { hasCode, inheritedPrefix, languageOf, prefixOf } from "../editor/prefix";
+import type { Command, Display, Paragraph, ParagraphId } from "../generated/messages";
+import { useServer } from "../server/connection";
+import { newParagraphId } from "../server/ids";
+import { showError, toast } from "../ui/Toasts";
+import type { NoteSession } from "./session";
+
+const DEFAULT_DISPLAY: Display = {
+  title: "",
+  titleShown: false,
+  codeHidden: false,
+  outputHidden: false,
+  width: 12,
+  enabled: true,
+};
+
+export function isBusy({ run, waiting }: Paragraph): boolean {
+  return run?.status === "RUNNING" || waiting.length > 0;
+}
+
+function paragraphsOf(session: NoteSession): readonly Paragraph[] {
+  return session.store.getState().note?.paragraphs ?? [];
+}
+
+export function indexOf(session: NoteSession, id: ParagraphId): number {
+  return paragraphsOf(session).findIndex((paragraph) => paragraph.id === id);
+}
+
+function textOf(session: NoteSession, id: ParagraphId): string {
+  return session.sync.draft(id).text.toString();
+}
+
+export function send(session: NoteSession, command: Command): void {
+  session.connection.request(command).catch(showError);
+}
+
+export function focus(session: NoteSession, id: ParagraphId | null): void {
+  session.store.setState({ focusWanted: id });
+}
+
+export function setDisplay(session: NoteSession, paragraph: Paragraph, change: Partial<Display>) {
+  const display = { ...paragraph.display, ...change };
+  session.sync.edit({ kind: "SetDisplay", paragraphId: paragraph.id, display });
+}
+
+export function insertParagraph(session: NoteSession, index: number): void {
+  const above = paragraphsOf(session)[index - 1];
+  const text = above ? inheritedPrefix(textOf(session, above.id)) : "";
+  const paragraphId = newParagraphId();
+  session.sync.edit({
+    kind: "InsertParagraph",
+    paragraphId,
+    index,
+    text,
+    display: DEFAULT_DISPLAY,
+  });
+  focus(session, paragraphId);
+}
+
+export function moveParagraph(session: NoteSession, paragraphId: ParagraphId, step: 1 | -1): void {
+  const index = indexOf(session, paragraphId) + step;
+  session.sync.edit({ kind: "MoveParagraph", paragraphId, index });
+  focus(session, paragraphId);
+}
+
+/** Undoing brings back the code and the settings. The outputs take a run. */
+export function removeParagraph(session: NoteSession, { id, display, views }: Paragraph): void {
+  const index = indexOf(session, id);
+  const text = textOf(session, id);
+  session.sync.edit({ kind: "RemoveParagraph", paragraphId: id });
+  const dismiss = toast({
+    text: "Paragraph deleted.",
+    undo() {
+      const paragraphId = newParagraphId();
+      const shown = { ...display, codeHidden: false };
+      session.sync.edit({ kind: "InsertParagraph", paragraphId, index, text, display: shown });
+      for (const [outputIndex, view] of Object.entries(views)) {
+        session.sync.edit({ kind: "SetView", paragraphId, outputIndex: Number(outputIndex), view });
+      }
+      focus(session, paragraphId);
+    },
+  });
+  addEventListener("hashchange", dismiss, { once: true });
+}
+
+/** Markdown is there to be read, so its source steps aside when it is run. */
+function hideIfMarkdown(session: NoteSession, paragraph: Paragraph): void {
+  const { note, link } = session.store.getState();
+  const { codeHidden, enabled } = paragraph.display;
+  if (!note || link !== "online" || codeHidden || !enabled) return;
+  const text = textOf(session, paragraph.id);
+  const language = languageOf(prefixOf(text), note.defaultInterpreter, useServer.getState().groups);
+  if (language === "markdown" && hasCode(text)) {
+    setDisplay(session, paragraph, { codeHidden: true, outputHidden: false });
+  }
+}
+
+export function runParagraph(session: NoteSession, paragraph: Paragraph): void {
+  session.sync.run({ kind: "RunParagraph", noteId: session.noteId, paragraphId: paragraph.id });
+  hideIfMarkdown(session, paragraph);
+}
+
+export function runAndAdvance(session: NoteSession, paragraph: Paragraph): void {
+  if (paragraph.display.enabled) runParagraph(session, paragraph);
+  const nextIndex = indexOf(session, paragraph.id) + 1;
+  const next = paragraphsOf(session)[nextIndex];
+  if (next) focus(session, next.id);
+  else if (hasCode(textOf(session, paragraph.id))) insertParagraph(session, nextIndex);
+}
+
+export function runAll(session: NoteSession): void {
+  session.sync.run({ kind: "RunAll", noteId: session.noteId });
+  for (const paragraph of paragraphsOf(session)) hideIfMarkdown(session, paragraph);
+}
+
+export function clearOutputs(session: NoteSession, paragraphs: readonly Paragraph[]): void {
+  const edits = paragraphs
+    .filter(({ run, outputs }) => run !== null || outputs.length > 0)
+    .map(({ id }) => ({ kind: "ClearOutputs", paragraphId: id }) as const);
+  session.sync.edit(...edits);
+}

@@ -1,0 +1,39 @@
+import "./markdown.css";
+import { useEffect, useLayoutEffect, useRef } from "react";
+import { showError } from "../ui/Toasts";
+
+interface Props {
+  /** Sanitized by the server. */
+  readonly html: string;
+  readonly near: boolean;
+  readonly onDoubleClick: () => void;
+}
+
+export function MarkdownOutput({ html, near, onDoubleClick }: Props) {
+  const host = useRef<HTMLElement>(null);
+  useLayoutEffect(() => host.current?.replaceChildren(prepare(html)), [html]);
+  useEffect(() => {
+    const formulas = html && near ? host.current?.querySelectorAll(".math, .math-display") : null;
+    if (formulas?.length) import("./maths").then(({ typeset }) => typeset(formulas), showError);
+  }, [html, near]);
+  return <article ref={host} className="markdown" onDoubleClick={onDoubleClick} />;
+}
+
+/** A template's content is inert, so its images are replaced before anything is fetched. */
+function prepare(html: string): DocumentFragment {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  for (const image of template.content.querySelectorAll('img:not([src^="data:"])')) {
+    const address = image.getAttribute("src") ?? "";
+    const link = document.createElement(image.closest("a") || !address ? "span" : "a");
+    link.className = "image-link";
+    link.textContent = image.getAttribute("alt") || address;
+    link.setAttribute("href", address);
+    image.replaceWith(link);
+  }
+  for (const link of template.content.querySelectorAll('a:not([href^="#/"])')) {
+    link.setAttribute("target", "_blank");
+    link.setAttribute("rel", "noopener noreferrer");
+  }
+  return template.content;
+}

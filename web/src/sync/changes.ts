@@ -1,0 +1,87 @@
+import type { Change, Edit, Note, Paragraph, ParagraphId } from "../generated/messages";
+import { applyRanges } from "./ranges";
+
+/** Every edit but those of a paragraph's text, which go through its draft. */
+export type LayoutEdit = Exclude<Edit, { kind: "EditText" | "SetText" }>;
+
+export function findParagraph(note: Note, id: ParagraphId): Paragraph | undefined {
+  return note.paragraphs.find((paragraph) => paragraph.id === id);
+}
+
+/** Paragraphs that a change leaves alone keep their identity, so the page skips them. */
+export function applyChange(note: Note, change: Change): Note {
+  switch (change.kind) {
+    case "HeaderChanged":
+      return { ...note, path: change.path, defaultInterpreter: change.defaultInterpreter };
+    case "ParagraphInserted":
+      return { ...note, paragraphs: note.paragraphs.toSpliced(change.index, 0, change.paragraph) };
+    case "ParagraphRemoved":
+      return { ...note, paragraphs: note.paragraphs.filter(({ id }) => id !== change.paragraphId) };
+    case "ParagraphMoved": {
+      const moved = note.paragraphs.filter(({ id }) => id === change.paragraphId);
+      const others = note.paragraphs.filter(({ id }) => id !== change.paragraphId);
+      return { ...note, paragraphs: others.toSpliced(change.index, 0, ...moved) };
+    }
+    case "TextEdited":
+      return update(note, change.paragraphId, ({ text, textVersion }) => ({
+        text: applyRanges(text, change.ranges),
+        textVersion: textVersion + 1,
+      }));
+    case "DisplayChanged":
+      return update(note, change.paragraphId, () => ({
+        display: change.display,
+        views: change.views,
+      }));
+    case "RunsChanged":
+      return update(note, change.paragraphId, () => ({ waiting: change.waiting, run: change.run }));
+    case "OutputsReplaced":
+      return update(note, change.paragraphId, ({ outputs }) => ({
+        outputs: [...outputs.slice(0, change.fromIndex), ...change.outputs],
+      }));
+    case "TextAppended":
+      return update(note, change.paragraphId, ({ outputs }) => {
+        const last = outputs.at(-1);
+        return last?.kind === "Text"
+          ? { outputs: outputs.with(-1, { ...last, text: last.text + change.text }) }
+          : {};
+      });
+  }
+}
+
+/** The note as it should be once the server accepts the edit, to be shown meanwhile. */
+export function predict(note: Note, edit: LayoutEdit): Note {
+  switch (edit.kind) {
+    case "SetDefaultInterpreter":
+      return { ...note, defaultInterpreter: edit.setting };
+    case "InsertParagraph": {
+      const { paragraphId: id, index, text, display } = edit;
+      const blank = { textVersion: 0, views: {}, waiting: [], run: null, outputs: [] };
+      const paragraph = { ...blank, id, text, display };
+      return applyChange(note, { kind: "ParagraphInserted", index, paragraph });
+    }
+    case "RemoveParagraph":
+      return applyChange(note, { ...edit, kind: "ParagraphRemoved" });
+    case "MoveParagraph":
+      return applyChange(note, { ...edit, kind: "ParagraphMoved" });
+    case "SetDisplay":
+      return update(note, edit.paragraphId, () => ({ display: edit.display }));
+    case "SetView":
+      return update(note, edit.paragraphId, ({ views }) => ({
+        views: { ...views, [edit.outputIndex]: edit.view },
+      }));
+    case "ClearOutputs":
+      // The server decides, since it spares a paragraph that is running.
+      return note;
+  }
+}
+
+function update(
+  note: Note,
+  id: ParagraphId,
+  change: (paragraph: Paragraph) => Partial<Paragraph>,
+): Note {
+  const paragraphs = note.paragraphs.map((paragraph) =>
+    paragraph.id === id ? { ...paragraph, ...change(paragraph) } : paragraph,
+  );
+  return { ...note, paragraphs };
+}

@@ -1,0 +1,192 @@
+import type { ChangeSet } from "@codemirror/state";
+import type {
+  Edit,
+  Message,
+  Note,
+  NoteId,
+  ParagraphId,
+  Refused,
+  Request,
+  RunAll,
+  RunParagraph,
+} from "../generated/messages";
+import type { Link } from "../server/connection";
+import { newRequestId } from "../server/ids";
+import type { LayoutEdit } from "./changes";
+import type { Draft } from "./draft";
+import { Replica } from "./replica";
+
+export interface SyncState {
+  readonly note: Note | null;
+  readonly link: Link;
+  readonly saved: boolean;
+  /** Why the server would not store an edit. The edit is kept, and tried again with the next. */
+  readonly unsavedBecause: string | null;
+  /** Why the note cannot be followed. */
+  readonly goneBecause: string | null;
+}
+
+export interface SyncPorts {
+  send(request: Request): void;
+  publish(state: SyncState): void;
+  warn(message: string): void;
+}
+
+/** Keeps a replica in step with the server: decides what to send when, and reads the answers. */
+export class NoteSync {
+  private replica: Replica | null = null;
+  private link: Link = "connecting";
+  private unsavedBecause: string | null = null;
+  private goneBecause: string | null = null;
+  private openingId: string | null = null;
+  private readonly inFlight = new Map<string, Edit>();
+  private readonly sentRuns = new Set<string>();
+  private heldRuns: (RunParagraph | RunAll)[] = [];
+
+  constructor(
+    private readonly noteId: NoteId,
+    private readonly ports: SyncPorts,
+  ) {}
+
+  private get opened(): Replica {
+    if (!this.replica) throw new Error("The note has not arrived yet.");
+    return this.replica;
+  }
+
+  draft(id: ParagraphId): Draft {
+    return this.opened.draft(id);
+  }
+
+  type(id: ParagraphId, changes: ChangeSet): void {
+    this.draft(id).type(changes);
+    this.retry();
+  }
+
+  edit(...edits: LayoutEdit[]): void {
+    for (const edit of edits) this.opened.edit(edit);
+    this.retry();
+  }
+
+  retry(): void {
+    this.unsavedBecause = null;
+    this.advance();
+  }
+
+  /** The server runs the text that it has, so a run is held until that is the text on the page. */
+  run(command: RunParagraph | RunAll): void {
+    this.heldRuns.push(command);
+    this.retry();
+  }
+
+  disconnected(): void {
+    this.link = "offline";
+    this.inFlight.clear();
+    this.sentRuns.clear();
+    this.advance();
+  }
+
+  receive(message: Message): void {
+    switch (message.kind) {
+      case "Welcome": {
+        this.openingId = newRequestId();
+        const since = this.replica?.revision ?? null;
+        const command = { kind: "OpenNote", noteId: this.noteId, since } as const;
+        this.ports.send({ id: this.openingId, command });
+        break;
+      }
+      case "Snapshot":
+        if (this.replica) this.replica.replace(message);
+        else this.replica = new Replica(message);
+        break;
+      case "Changed":
+        this.opened.changed(message);
+        break;
+      case "Done":
+        this.done(message.requestId);
+        break;
+      case "Refused":
+        this.refused(message);
+        break;
+      case "NoteGone":
+        this.goneBecause = "This note has been deleted, or its file can no longer be read.";
+        break;
+    }
+    this.advance();
+  }
+
+  private done(requestId: string): void {
+    if (requestId === this.openingId) {
+      this.link = "online";
+      this.goneBecause = null;
+      this.unsavedBecause = null;
+    }
+    this.inFlight.delete(requestId);
+    this.sentRuns.delete(requestId);
+    this.replica?.settle(requestId);
+  }
+
+  private refused({ requestId, reason, message }: Refused): void {
+    if (requestId === this.openingId) this.goneBecause = message;
+    if (this.sentRuns.delete(requestId)) this.ports.warn(message);
+    const sent = this.inFlight.get(requestId);
+    this.inFlight.delete(requestId);
+    // Whatever an edit conflicted with came before its refusal, and has already replaced it.
+    const wanted = sent && this.opened.outgoing().find((next) => next.requestId === requestId);
+    if (!wanted) return;
+    if (sent.kind === "EditText") {
+      this.draft(sent.paragraphId).withdraw();
+      this.unsavedBecause = message;
+    } else if (reason === "NOT_FOUND") {
+      this.opened.settle(requestId);
+    } else if (indexOf(sent) === indexOf(wanted.edit)) {
+      this.unsavedBecause = message;
+    }
+  }
+
+  private advance(): void {
+    const { replica, link, unsavedBecause, goneBecause } = this;
+    const obstacle =
+      goneBecause ?? unsavedBecause ?? (link === "online" ? null : "The server cannot be reached.");
+    if (replica && obstacle === null) {
+      this.sendEdits(replica);
+      this.sendRuns(replica);
+    } else if (this.heldRuns.length > 0) {
+      // A run may be costly, so it must not start by surprise much later.
+      this.heldRuns = [];
+      this.ports.warn(`Nothing was run. ${obstacle}`);
+    }
+    const saved = replica?.saved() ?? true;
+    this.ports.publish({ note: replica?.note ?? null, link, saved, unsavedBecause, goneBecause });
+  }
+
+  private sendEdits(replica: Replica): void {
+    const busy = new Set([...this.inFlight.values()].map(laneOf));
+    for (const { requestId, edit } of replica.outgoing()) {
+      if (busy.has(laneOf(edit))) continue;
+      this.inFlight.set(requestId, edit);
+      const { epoch } = replica.revision;
+      const command = { kind: "EditNote", noteId: this.noteId, epoch, edit } as const;
+      this.ports.send({ id: requestId, command });
+    }
+  }
+
+  /** In the order that they were asked for, since each may use what the one before defines. */
+  private sendRuns(replica: Replica): void {
+    for (const command of [...this.heldRuns]) {
+      if (!replica.saved(command.kind === "RunAll" ? undefined : command.paragraphId)) return;
+      this.heldRuns.shift();
+      const id = newRequestId();
+      this.sentRuns.add(id);
+      this.ports.send({ id, command });
+    }
+  }
+}
+
+/** Each text has one edit in flight at a time, and so has the layout. */
+function laneOf(edit: Edit): ParagraphId | null {
+  return edit.kind === "EditText" ? edit.paragraphId : null;
+}
+
+function indexOf(edit: Edit): number | null {
+  return "index" in edit ? edit.index : null;
+}

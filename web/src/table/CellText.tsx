@@ -1,0 +1,29 @@
+import type { Cell } from "./values";
+
+/** More than a cell has room for. A double click shows the whole value. */
+const MAX_LENGTH = 200;
+
+const UNSEEN = /([\t\n\r]|^ +| +$)/;
+const SIGNS: Record<string, string> = { "\t": "→", "\n": "↵", "\r": "␍", " ": "·" };
+
+/** Shows what plain text would hide: null, empty text, tabs, line ends and outer spaces. */
+export function CellText({ cell }: { cell: Cell }) {
+  if (cell === null) return <span className="absent">null</span>;
+  if (cell === "") return <span className="absent">empty</span>;
+  const shown = cell.length > MAX_LENGTH ? `${cell.slice(0, MAX_LENGTH)}…` : cell;
+  return shown.split(UNSEEN).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      // The sign is drawn by a style, so that copying gives the character itself.
+      <span
+        // biome-ignore lint/suspicious/noArrayIndexKey: a part is known by its place.
+        key={index}
+        className="unseen"
+        data-sign={part.replace(/./gs, (unit) => SIGNS[unit] ?? "")}
+      >
+        <span className="unseen-text">{part}</span>
+      </span>
+    ),
+  );
+}

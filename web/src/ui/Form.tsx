@@ -1,0 +1,50 @@
+import { type ReactNode, type SubmitEvent, useState } from "react";
+import { messageOf } from "./words";
+
+export interface FormProps {
+  readonly action: string;
+  readonly danger?: boolean;
+  /** A rejection is shown beside the fields, which keep what was typed. */
+  readonly onSubmit: (field: (name: string) => string) => Promise<unknown>;
+  readonly onCancel?: () => void;
+  readonly children: ReactNode;
+}
+
+export function Form({ action, danger, onSubmit, onCancel, children }: FormProps) {
+  const [error, setError] = useState("");
+  const [busy, setBusy] = useState(false);
+
+  function submit(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const fields = new FormData(event.currentTarget);
+    setBusy(true);
+    onSubmit((name) => String(fields.get(name)))
+      .catch((failure) => setError(messageOf(failure)))
+      .finally(() => setBusy(false));
+  }
+
+  return (
+    <form className="form" onSubmit={submit}>
+      {children}
+      {error && (
+        <p className="danger" role="alert">
+          {error}
+        </p>
+      )}
+      <footer>
+        {onCancel && (
+          <button type="button" className="button" onClick={onCancel}>
+            Cancel
+          </button>
+        )}
+        <button
+          type="submit"
+          className={danger ? "button destructive" : "button primary"}
+          disabled={busy}
+        >
+          {action}
+        </button>
+      </footer>
+    </form>
+  );
+}

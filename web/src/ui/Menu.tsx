@@ -1,0 +1,77 @@
+import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import { Ellipsis, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "./IconButton";
+
+export function Menu({ label, children }: { label: string; children: ReactNode }) {
+  // An item may have sent the focus elsewhere, such as to a new paragraph, and there it stays.
+  const keepMovedFocus = (event: Event) => {
+    if (document.activeElement !== document.body) event.preventDefault();
+  };
+  return (
+    <Dropdown.Root modal={false}>
+      <Dropdown.Trigger asChild>
+        <IconButton icon={Ellipsis} label={label} />
+      </Dropdown.Trigger>
+      <Dropdown.Portal>
+        <Dropdown.Content
+          className="menu popup"
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={keepMovedFocus}
+        >
+          {children}
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  );
+}
+
+interface ItemProps {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  readonly onSelect: () => void;
+  readonly disabled?: boolean;
+  readonly danger?: boolean;
+}
+
+export function MenuItem({ icon: Icon, label, danger, ...item }: ItemProps) {
+  return (
+    <Dropdown.Item className={danger ? "menu-item danger" : "menu-item"} {...item}>
+      <Icon />
+      {label}
+    </Dropdown.Item>
+  );
+}
+
+export function MenuSeparator() {
+  return <Dropdown.Separator className="menu-separator" />;
+}
+
+interface ChoiceProps {
+  readonly label: string;
+  readonly value: number;
+  readonly choices: readonly number[];
+  readonly onChange: (value: number) => void;
+}
+
+export function MenuChoice({ label, value, choices, onChange }: ChoiceProps) {
+  return (
+    <>
+      <Dropdown.Label className="menu-label">{label}</Dropdown.Label>
+      <Dropdown.RadioGroup
+        className="menu-choices"
+        aria-label={label}
+        value={String(value)}
+        onValueChange={(chosen) => onChange(Number(chosen))}
+      >
+        {choices.map((choice) => (
+          <Dropdown.RadioItem key={choice} className="menu-item" value={String(choice)}>
+            {choice}
+          </Dropdown.RadioItem>
+        ))}
+      </Dropdown.RadioGroup>
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { Moon, Sun } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "./IconButton";
+import { HOME_ADDRESS } from "./route";
+import { chooseTheme, useTheme } from "./theme";
+
+export function TopBar({ children }: { children?: ReactNode }) {
+  const other = useTheme() === "dark" ? "light" : "dark";
+  return (
+    <header className="top-bar">
+      <a className="brand" href={HOME_ADDRESS} aria-label="Aloft: all notes">
+        <img src="logo.svg" alt="" />
+        <span>Aloft</span>
+      </a>
+      <div className="top-bar-content">{children}</div>
+      <IconButton
+        icon={other === "dark" ? Moon : Sun}
+        label={`Use the ${other} theme`}
+        onClick={() => chooseTheme(other)}
+      />
+    </header>
+  );
+}

@@ -1,0 +1,23 @@
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function duration(milliseconds: number): string {
+  const elapsed = Math.max(0, milliseconds);
+  const seconds = Math.floor(elapsed / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (seconds < 1) return `${elapsed} ms`;
+  if (minutes < 1) return `${(Math.floor(elapsed / 100) / 10).toFixed(1)} s`;
+  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function moment(milliseconds: number): string {
+  return MOMENT.format(milliseconds);
+}

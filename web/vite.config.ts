@@ -1,0 +1,9 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  base: "./",
+  plugins: [react()],
+  build: { outDir: "../target/dist/web", emptyOutDir: true, chunkSizeWarningLimit: 800 },
+  test: { include: ["src/**/*.test.ts"] },
+});
