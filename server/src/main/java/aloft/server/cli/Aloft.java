@@ -9,7 +9,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "aloft",
     description = "A notebook server for Spark.",
-    subcommands = Serve.class,
+    subcommands = {Serve.class, Rehearse.class},
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Aloft.class)

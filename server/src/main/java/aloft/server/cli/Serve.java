@@ -35,7 +35,7 @@ final class Serve implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Installation installation = new Installation(Path.of(System.getProperty("aloft.installation")));
+    Installation installation = Installation.current();
     Optional<Token> token =
         Optional.ofNullable(System.getenv(Token.VARIABLE))
             .map(String::strip)

@@ -4,12 +4,22 @@ import java.nio.file.Path;
 
 /** The folder that the build makes. */
 public record Installation(Path root) {
+  /** The one that this process was started from. */
+  public static Installation current() {
+    return new Installation(Path.of(System.getProperty("aloft.installation")));
+  }
+
   public Path web() {
     return root.resolve("web");
   }
 
   public Path samples() {
     return root.resolve("samples");
+  }
+
+  /** Class-data archives, which the build makes. */
+  Path archives() {
+    return root.resolve("archives");
   }
 
   Path workerJar() {

@@ -14,9 +14,21 @@ public final class SparkCommand {
 
   private SparkCommand() {}
 
+  /** The JVM does without the class-data archive if that is missing or does not fit. */
   public static WorkerCommand bundled(Installation installation) {
+    return command(
+        installation, "-XX:SharedArchiveFile=" + installation.archives().resolve("spark.jsa"));
+  }
+
+  /** A worker that writes the archive when it exits. */
+  public static WorkerCommand archiving(Installation installation) {
+    return command(
+        installation, "-XX:ArchiveClassesAtExit=" + installation.archives().resolve("spark.new"));
+  }
+
+  private static WorkerCommand command(Installation installation, String archiveOption) {
     Path group = installation.interpreters().resolve("spark");
-    List<String> arguments = new ArrayList<>();
+    List<String> arguments = new ArrayList<>(List.of(archiveOption, "-Xlog:cds*=off"));
     arguments.add("@" + group.resolve("java.options"));
     arguments.add("-cp");
     arguments.add(

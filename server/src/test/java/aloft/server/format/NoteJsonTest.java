@@ -129,7 +129,9 @@ class NoteJsonTest {
   @Test
   void publicNotesOutlastASave() throws IOException {
     Path notes = Path.of("../../shared/notes");
-    assumeTrue(Files.isDirectory(notes), "the public notes are not beside the project");
+    assumeTrue(
+        Files.isDirectory(notes) || System.getenv("CI") != null,
+        "the public notes are not beside the project");
     int count = 0;
     try (DirectoryStream<Path> files = Files.newDirectoryStream(notes, "*.{json,zpln}")) {
       for (Path file : files) {
