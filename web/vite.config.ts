@@ -4,6 +4,11 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   base: "./",
   plugins: [react()],
-  build: { outDir: "../target/dist/web", emptyOutDir: true, chunkSizeWarningLimit: 800 },
+  build: {
+    outDir: "../target/dist/web",
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 800,
+  },
   test: { include: ["src/**/*.test.ts"] },
 });

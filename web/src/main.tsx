@@ -1,4 +1,3 @@
-import "@fontsource-variable/inter/wght.css";
 import "@fontsource/jetbrains-mono/400.css";
 import "./ui/base.css";
 import "./ui/controls.css";

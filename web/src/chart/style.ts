@@ -54,7 +54,7 @@ export function baseOption(colours: Colours, hasLegend: boolean): EChartsOption 
     animation: false,
     useUTC: true,
     color: colours.series,
-    textStyle: { fontFamily: '"Inter Variable", system-ui, sans-serif' },
+    textStyle: { fontFamily: "Inter, system-ui, sans-serif" },
     grid: { left: 14, right: 20, top: hasLegend ? 36 : 16, bottom: 12, outerBoundsMode: "same" },
     legend: {
       show: hasLegend,

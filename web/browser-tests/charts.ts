@@ -1,0 +1,36 @@
+import { expect, type Locator } from "@playwright/test";
+import { coloursOf } from "../src/chart/style";
+
+/** The filled shapes of a chart's series or slice with this index, a legend's swatch aside. */
+export async function shapes(target: Locator, colourIndex: number) {
+  const colour = coloursOf("light").series[colourIndex];
+  const paths = target.locator(`.chart path[fill="${colour}"]`);
+  await expect(paths.first()).toBeAttached();
+  await target.locator(".chart").scrollIntoViewIfNeeded();
+  const legendEnd = 26;
+  return paths.evaluateAll(
+    (all, end) =>
+      all
+        .map((path) => ({ box: path.getBoundingClientRect(), chart: path.closest(".chart") }))
+        .filter(({ box, chart }) => box.bottom > (chart?.getBoundingClientRect().top ?? 0) + end)
+        .map(({ box }) => box.toJSON() as DOMRect),
+    legendEnd,
+  );
+}
+
+/** Points at a place given in fractions of the chart, or in pixels of the screen by a shape. */
+export async function expectTooltip(
+  target: Locator,
+  place: DOMRect | [number, number],
+  texts: string[],
+): Promise<void> {
+  const chart = target.locator(".chart");
+  await expect(chart.locator("svg")).toBeVisible();
+  if (Array.isArray(place)) {
+    const { width, height } = await chart.evaluate((element) => element.getBoundingClientRect());
+    await chart.hover({ position: { x: width * place[0], y: height * place[1] } });
+  } else {
+    await target.page().mouse.move(place.x + place.width / 2, place.y + place.height / 2);
+  }
+  await expect(target.locator(".chart-tooltip").locator("strong, span, b")).toHaveText(texts);
+}

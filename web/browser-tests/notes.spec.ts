@@ -1,0 +1,117 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { test } from "./fixtures";
+import { button, choose, code, createNote, expectSaved, paragraph } from "./steps";
+
+test("a changed token leads to the sign-in page, and loses no typing", async ({ page, server }) => {
+  await createNote(page, "Draft");
+  await server.stop();
+  await code(page).fill("typed meanwhile");
+  await server.start("another");
+  await page.getByLabel("Token").fill("wrong");
+  await button(page, "Sign in").click();
+  await expect(page.getByRole("alert")).toHaveText("The server does not accept this token.");
+  await page.getByLabel("Token").fill("another");
+  await button(page, "Sign in").click();
+  await expectSaved(page);
+  await page.reload();
+  await expect(code(page)).toHaveText("typed meanwhile");
+
+  await page.goto(`${server.address}#token=stale`);
+  await expect(page.getByText("The server does not accept this token.")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Draft" })).toBeVisible();
+  expect(page.url()).toBe(`${server.address}#/`);
+});
+
+test("notes are renamed, filtered, exported, trashed, restored and deleted", async ({ page }) => {
+  const entries = page.locator(".tree-entry").locator("span, strong");
+  await createNote(page, "Reports/First");
+  await page.getByLabel("Note name").fill("Second");
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveTitle("Second · Aloft");
+  const download = page.waitForEvent("download");
+  await choose(page, "Note actions", "Export");
+  const exported = await readFile(await (await download).path(), "utf8");
+  expect(JSON.parse(exported).name).toBe("Second");
+
+  await page.getByRole("link", { name: "all notes" }).click();
+  await choose(page, "Actions for Second", "Rename or move");
+  await page.getByRole("dialog").getByLabel("Name").fill("Tutorial/Spark and SQL");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText("There is already a note");
+  await page.getByRole("dialog").getByLabel("Name").fill("Archive/Third");
+  await button(page, "Save").click();
+  await expect(entries).toHaveText(["Archive", "Third", "Tutorial", "Spark and SQL"]);
+  await page.getByLabel("Filter notes").fill("arch thi");
+  await expect(entries).toHaveText(["Archive", "Third"]);
+
+  const trash = async () => {
+    await choose(page, "Actions for Third", "Move to trash");
+    await expect(entries).toHaveCount(0);
+    await button(page, "Trash").click();
+  };
+  await trash();
+  await choose(page, "Actions for Third", "Restore");
+  await button(page, "Restore").click();
+  await button(page, "Notes").click();
+  await trash();
+  await choose(page, "Actions for Third", "Delete for good");
+  await button(page, "Delete").click();
+  await page.getByLabel("Filter notes").clear();
+  await expect(page.getByText("The trash is empty")).toBeVisible();
+});
+
+test("paragraphs are arranged, and stay so", async ({ page }) => {
+  const [first, second] = [paragraph(page, 0), paragraph(page, 1)];
+  await createNote(page, "Layout");
+  await code(page).fill("%sql one");
+  await choose(first, "Paragraph actions", "Insert below");
+  await page.keyboard.type("two");
+  await choose(second, "Paragraph actions", "Move up");
+  await expect(code(page)).toHaveText(["%sqltwo", "%sql one"]);
+  await choose(first, "Paragraph actions", "Show title");
+  await first.getByLabel("Title").fill("Kept");
+  await choose(first, "Paragraph actions", "6");
+  await choose(first, "Paragraph actions", "Delete");
+  await expect(code(page)).toHaveText(["%sql one"]);
+  await button(page, "Undo").click();
+  await choose(second, "Paragraph actions", "Disable running");
+  await button(second, "Hide code").click();
+  await expectSaved(page);
+
+  await page.reload();
+  await expect(code(page)).toHaveText(["%sqltwo"]);
+  await expect(first.getByLabel("Title")).toHaveValue("Kept");
+  await expect(first).toHaveCSS("grid-column-start", "span 6");
+  await expect(button(second, "Run")).toBeDisabled();
+});
+
+test("a long note has editors only near the screen", async ({ page, server }) => {
+  const paragraphs = Array.from({ length: 500 }, (_, index) => ({ text: `val n = ${index}` }));
+  const file = join(server.folder, "long.zpln");
+  await writeFile(file, JSON.stringify({ name: "Long", paragraphs }));
+  await page.locator("input[type=file]").setInputFiles(file);
+  await page.getByRole("link", { name: "Long" }).click();
+  await paragraph(page, 499).scrollIntoViewIfNeeded();
+  await expect(code(paragraph(page, 499))).toHaveText("val n = 499");
+  expect(await code(page).count()).toBeLessThan(60);
+});
+
+test("the first load is under 300 kB", async ({ page, server }) => {
+  await page.goto("about:blank");
+  // Routing turns the cache off.
+  await page.route("**", (route) => route.continue());
+  await page.goto(server.link);
+  await createNote(page, "Light");
+  await code(page).fill("val coloured = 1");
+  await expect(code(page).locator("span").first()).toHaveText("val");
+  const sizes = await page.evaluate(async () => {
+    await document.fonts.ready;
+    const loads = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
+    return loads.map((load) => load.encodedBodySize);
+  });
+  const total = sizes.reduce((sum, size) => sum + size);
+  expect(total).toBeGreaterThan(100_000);
+  expect(total).toBeLessThan(300_000);
+});

@@ -1,0 +1,124 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { expectTooltip } from "./charts";
+import { test } from "./fixtures";
+import { button, choose, code, createNote, expectRows, run, start } from "./steps";
+
+test("output streams, a run can be cancelled, and a failure shows its place", async ({ page }) => {
+  await createNote(page, "Runs");
+  const waitForEver = "new java.util.concurrent.CountDownLatch(1).await()";
+  const endless = await start(
+    page,
+    `val kept = 1; println(Console.RED + "early" + Console.RESET + " <b>news</b>"); ${waitForEver}`,
+  );
+  const queued = await start(page, 'println("next")');
+  await expect(endless.locator(".printed")).toHaveText("early <b>news</b>");
+  await expect(endless.locator(".printed").getByText("early")).toHaveCSS(
+    "color",
+    "rgb(196, 43, 53)",
+  );
+  await expect(endless.locator(".run-status")).toHaveText(/^Running\d/);
+  await expect(queued.locator(".run-status")).toHaveText("Queued");
+  await button(endless, "Cancel").click();
+  await expect(endless.locator(".run-status")).toContainText("Cancelled");
+  await expect(queued.locator(".printed")).toHaveText("next");
+
+  const wrong = await start(page, "%spark\nval fine = 1\nval wrong = fine + missing");
+  await expect(wrong.locator(".failure")).toContainText("not found: value missing");
+  await expect(wrong.locator(".failed-code")).toHaveText("missing");
+
+  await run(page, "val dropped = 1");
+  await choose(page, "Note actions", "Restart interpreter");
+  await button(page, "Restart").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(await start(page, "dropped")).toContainText("not found: value dropped");
+
+  await choose(page, "Note actions", "Clear all outputs");
+  await expect(page.locator(".output")).toHaveCount(0);
+});
+
+test("tables are exact, and a part never passes for the whole", async ({ page }) => {
+  await createNote(page, "Tables");
+  const exact = await run(
+    page,
+    `%sql select n, t, n from values
+       (9007199254740993, null), (9007199254740992, 'null'), (10, ''), (9, 'a\\tb') as v(n, t)`,
+  );
+  await expect(exact.locator("thead strong")).toHaveText(["n", "t", "n"]);
+  await exact.locator("thead button").last().click();
+  await expectRows(exact, [
+    ["9", "a\tb", "9"],
+    ["10", "empty", "10"],
+    ["9007199254740992", "null", "9007199254740992"],
+    ["9007199254740993", "null", "9007199254740993"],
+  ]);
+  await expect(exact.locator(".absent")).toHaveText(["empty", "null"]);
+  await expect(exact.locator(".unseen")).toHaveAttribute("data-sign", "→");
+
+  const markup = "<img src=x onerror=alert(1)>{b}";
+  const query = `select '${markup}' as label, id from range(2000)`;
+  const long = await run(page, `%sql ${query}`);
+  await expect(long).toContainText("Partial: only the first 1,000 rows");
+  await button(long, "Bar chart").click();
+  await expect(long).toContainText("would leave out the rest");
+  await expect(long.locator(".chart")).toHaveCount(0);
+  await button(long, "Chart these 1,000 rows anyway").click();
+  await expectTooltip(long, [0.5, 0.5], [markup, "sum(id)", "499500"]);
+  await expect(long).toContainText("Partial");
+
+  await code(long).fill(`%sql(limit=2000) ${query}`);
+  await page.keyboard.press("Control+Enter");
+  await expect(long.locator(".row-count")).toHaveText("2,000 rows");
+  await expectTooltip(long, [0.5, 0.6], [markup, "sum(id)", "1999000"]);
+  await button(long, "Table").click();
+  await long.locator(".table-scroller").evaluate((scroller) => scroller.scrollTo(0, 1e6));
+  await expect(long.locator("tbody td").last()).toHaveText("1999");
+  expect(await long.locator("tbody tr").count()).toBeLessThan(50);
+});
+
+test("Markdown shows maths, and neither runs nor fetches what it holds", async ({
+  page,
+  server,
+}) => {
+  await createNote(page, "Prose");
+  const picture = `http://localhost:${new URL(server.address).port}/picture.png`;
+  const prose = await run(
+    page,
+    [
+      "%md",
+      "# Heading",
+      "Inline $a^2$ and $$\\frac{1}{2}$$",
+      "<script>document.title = 'broken'</script>",
+      `<img src="x" onerror="document.title = 'broken'"> [link](javascript:alert(1))`,
+      `![A picture](${picture})`,
+    ].join("\n\n"),
+  );
+  await expect(prose.getByRole("heading")).toHaveText("Heading");
+  await expect(prose.locator(".katex")).toHaveCount(2);
+  await expect(prose.locator(".katex-display .mfrac")).toBeVisible();
+  await expect(prose.getByRole("link", { name: "A picture" })).toHaveAttribute("href", picture);
+  await expect(prose.locator('img, script, [href^="javascript"]')).toHaveCount(0);
+  await expect(page).toHaveTitle("Prose · Aloft");
+
+  await expect(code(prose)).toBeHidden();
+  await prose.getByRole("heading").dblclick();
+  await expect(code(prose)).toBeFocused();
+});
+
+test("a note's HTML runs in a frame that cannot reach the app", async ({ page, server }) => {
+  const html = `<div id="report" style="height: 200px"></div><script>
+    for (const reach of [() => parent.document.title, () => localStorage.length]) {
+      try { report.append(reach()) } catch (error) { report.append(error.name + " ") }
+    }
+  </script>`;
+  const results = { code: "SUCCESS", msg: [{ type: "HTML", data: html }] };
+  const file = join(server.folder, "page.zpln");
+  await writeFile(file, JSON.stringify({ name: "Page", paragraphs: [{ text: "page", results }] }));
+  await page.locator("input[type=file]").setInputFiles(file);
+  await page.getByRole("link", { name: "Page" }).click();
+
+  const report = page.frameLocator("iframe").locator("#report");
+  await expect(report).toHaveText("SecurityError SecurityError");
+  await expect(page.locator("iframe")).toHaveCSS("height", "220px");
+});

@@ -1,0 +1,75 @@
+import { expect } from "@playwright/test";
+import { test } from "./fixtures";
+import { button, code, createNote, expectSaved, paragraph } from "./steps";
+
+for (const signal of ["SIGTERM", "SIGKILL"] as const) {
+  test(`typing survives a server that ends by ${signal}`, async ({ page, server }) => {
+    await createNote(page, "Draft");
+    await code(page).pressSequentially("before,");
+    await expectSaved(page);
+    server.freeze();
+    await page.keyboard.type(" unanswered,");
+    await server.stop(signal);
+    await expect(page.getByRole("status")).toContainText("Your changes are kept in this tab");
+    await page.keyboard.type(" offline");
+    await button(page, "Add paragraph").click();
+    await page.keyboard.type("added offline");
+
+    const warning = page.waitForEvent("dialog");
+    await page.close({ runBeforeUnload: true });
+    await (await warning).dismiss();
+
+    await server.start();
+    await expectSaved(page);
+    await page.reload();
+    await expect(code(page)).toHaveText(["before, unanswered, offline", "added offline"]);
+  });
+}
+
+test("typing is saved after its page has been left", async ({ page, otherPage, server }) => {
+  await createNote(page, "Draft");
+  await otherPage.getByRole("link", { name: "Draft" }).click();
+  await server.stop();
+  await code(page).pressSequentially("left behind");
+  await page.getByRole("link", { name: "all notes" }).click();
+  await server.start();
+  await expect(code(otherPage)).toHaveText("left behind");
+});
+
+test("a run waits for the typing before it", async ({ page, server }) => {
+  await createNote(page, "Draft");
+  server.freeze();
+  await code(page).pressSequentially("%md every word");
+  await page.keyboard.press("Shift+Enter");
+  await page.keyboard.type("and more");
+  server.thaw();
+  await expect(paragraph(page, 0).locator(".markdown")).toHaveText("every word");
+  await expect(code(paragraph(page, 1)).locator(".cm-line")).toHaveText(["%md", "and more"]);
+});
+
+test("two people type in one paragraph, and each undoes only their own", async ({
+  page,
+  otherPage,
+  server,
+}) => {
+  await createNote(page, "Shared");
+  await code(page).fill("|");
+  await otherPage.getByRole("link", { name: "Shared" }).click();
+  await expect(code(otherPage)).toHaveText("|");
+  await code(page).press("Home");
+  await code(otherPage).press("End");
+  const typeAtOnce = (left: string, right: string) =>
+    Promise.all([page.keyboard.type(left), otherPage.keyboard.type(right)]);
+
+  // Neither hears of the other's first edit in time, so one of them is sure to conflict.
+  server.freeze();
+  await typeAtOnce("one two ", " five six");
+  server.thaw();
+  await typeAtOnce("three four ", " seven eight");
+  for (const each of [page, otherPage]) {
+    await expect(code(each)).toHaveText("one two three four | five six seven eight");
+  }
+
+  await otherPage.keyboard.press("Control+z");
+  await expect(code(page)).toHaveText(/^one two three four \|(?!.*eight)/);
+});

@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { Browser, Hub, settle } from "../testing/network";
+import { DISPLAY, noteOf } from "../testing/notes";
+
+function twoBrowsers(texts: Record<string, string> = { a: "middle" }) {
+  const hub = new Hub(noteOf(texts));
+  return { hub, mine: new Browser(hub), theirs: new Browser(hub) };
+}
+
+const RUN = { kind: "RunParagraph", noteId: "note", paragraphId: "a" } as const;
+
+test("one edit is in flight, and what is typed meanwhile follows as one", () => {
+  const { hub, mine } = twoBrowsers();
+  for (const insert of "123") mine.type("a", { insert });
+  expect(mine.socket.requests).toHaveLength(1);
+  expect(mine.state?.saved).toBe(false);
+  settle(mine);
+  expect(hub.note.paragraphs[0]).toMatchObject({ text: "middle123", textVersion: 2 });
+  expect(mine.state?.saved).toBe(true);
+});
+
+test("a run waits for a conflicting edit to be rebased and accepted", () => {
+  const { hub, mine, theirs } = twoBrowsers();
+  mine.type("a", { insert: " end" });
+  mine.sync.run(RUN);
+  theirs.type("a", { from: 0, insert: "start " });
+  settle(theirs, mine);
+  expect(hub.ran).toEqual(["start middle end"]);
+  expect(mine.warnings).toEqual([]);
+});
+
+test("a held run is dropped with the connection, and says so", () => {
+  const { hub, mine } = twoBrowsers();
+  mine.type("a", { insert: "!" });
+  mine.sync.run(RUN);
+  mine.reconnect();
+  settle(mine);
+  expect([hub.texts, hub.ran]).toEqual([["middle!"], []]);
+  expect(mine.warnings).toEqual(["Nothing was run. The server cannot be reached."]);
+});
+
+test.each([
+  { applied: true, othersType: true },
+  { applied: true, othersType: false },
+  { applied: false, othersType: true },
+  { applied: false, othersType: false },
+])("an unanswered edit is made once across a restart: %o", ({ applied, othersType }) => {
+  const { hub, mine } = twoBrowsers();
+  mine.type("a", { insert: " sent" });
+  mine.type("a", { insert: " unsent" });
+  if (applied) mine.sendOne();
+  mine.reconnect();
+  hub.reload(noteOf({ a: `${othersType ? "start " : ""}${hub.texts[0]}` }));
+  settle(mine);
+  expect(hub.texts).toEqual([`${othersType ? "start " : ""}middle sent unsent`]);
+  expect(mine.texts).toEqual(hub.texts);
+});
+
+test("typing moves onto a file that was changed from outside", () => {
+  const { hub, mine } = twoBrowsers({ a: "one\ntwo\nthree" });
+  mine.type("a", { from: 7, insert: " and a half" });
+  hub.reload(noteOf({ a: "ONE\ntwo\nthree\nfour" }));
+  settle(mine);
+  expect(hub.texts).toEqual(["ONE\ntwo and a half\nthree\nfour"]);
+});
+
+test("a paragraph that is removed under unsaved typing comes back", () => {
+  const { hub, mine, theirs } = twoBrowsers();
+  mine.type("a", { insert: " kept" });
+  theirs.sync.edit({ kind: "RemoveParagraph", paragraphId: "a" });
+  settle(theirs, mine);
+  expect(hub.texts).toEqual(["middle kept"]);
+});
+
+test("edits that the server cannot store are kept until it can", () => {
+  const { hub, mine } = twoBrowsers();
+  hub.diskFull = true;
+  mine.type("a", { insert: "!" });
+  mine.sync.edit({
+    kind: "InsertParagraph",
+    paragraphId: "b",
+    index: 1,
+    text: "",
+    display: DISPLAY,
+  });
+  mine.type("b", { insert: "new" });
+  settle(mine);
+  expect(mine.state).toMatchObject({ saved: false, unsavedBecause: "INSUFFICIENT_STORAGE" });
+  hub.diskFull = false;
+  mine.sync.retry();
+  settle(mine);
+  expect(hub.texts).toEqual(["middle!", "new"]);
+});

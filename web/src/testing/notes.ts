@@ -1,0 +1,25 @@
+import type { Display, Kind, Note, Paragraph, Table } from "../generated/messages";
+
+export const DISPLAY: Display = {
+  title: "",
+  titleShown: false,
+  codeHidden: false,
+  outputHidden: false,
+  width: 12,
+  enabled: true,
+};
+
+export function paragraphOf(id: string, text: string): Paragraph {
+  const neverRun = { views: {}, waiting: [], run: null, outputs: [] };
+  return { id, text, textVersion: 0, display: DISPLAY, ...neverRun };
+}
+
+export function noteOf(texts: Record<string, string>): Note {
+  const paragraphs = Object.entries(texts).map(([id, text]) => paragraphOf(id, text));
+  return { id: "note", path: "/Note", defaultInterpreter: "spark", paragraphs };
+}
+
+export function tableOf(kinds: Record<string, Kind>, ...rows: (string | null)[][]): Table {
+  const columns = Object.entries(kinds).map(([name, kind]) => ({ name, kind, typeName: kind }));
+  return { columns, rows, truncated: false };
+}
