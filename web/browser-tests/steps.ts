@@ -24,7 +24,7 @@ export async function createNote(page: Page, path: string): Promise<void> {
   await page.getByLabel("Name").fill(path);
   await page.getByLabel("Default interpreter").selectOption("spark");
   await button(page, "Create").click();
-  await expect(code(page)).toBeVisible();
+  await expect(code(page)).toBeFocused();
 }
 
 /** Writes in the last paragraph and runs it with Shift+Enter, which adds the next one. */

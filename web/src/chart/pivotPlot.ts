@@ -42,7 +42,7 @@ function alongAxis({ keys, series }: Pivot, table: Table, view: View, colours: C
       .map(({ index, x }) => [x, drawable(values.get(index))]);
     if (mode === "BAR") {
       const stack = view.stacked ? "all" : undefined;
-      return { type: "bar", name, data: points, stack, barMaxWidth: 56, barGap: "8%" };
+      return { type: "bar", name, data: points, stack, barMaxWidth: 84, barGap: "8%" };
     }
     const showSymbol = points.length <= MAX_POINTS_WITH_SYMBOLS;
     const line = { type: "line", name, symbol: "circle", symbolSize: 5, showSymbol } as const;
@@ -80,7 +80,7 @@ function alongAxis({ keys, series }: Pivot, table: Table, view: View, colours: C
       tooltip: {
         ...base.tooltip,
         trigger: "axis",
-        axisPointer: { type: mode === "BAR" ? "shadow" : "line" },
+        axisPointer: { type: mode === "BAR" ? "shadow" : "line", shadowStyle: { opacity: 0.4 } },
         formatter: describe,
       },
       xAxis: axisOption(scale, colours, { ...ends, splitLine: { show: false } }),

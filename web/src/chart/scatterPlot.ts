@@ -10,6 +10,8 @@ import { tooltip } from "./tooltip";
 const PLAIN_DIAMETER = 8;
 const SMALLEST_DIAMETER = 3;
 const LARGEST_DIAMETER = 34;
+/** With more points than this, the largest shrinks so that they do not bury each other. */
+const ROOMY_POINTS = 50;
 
 function cellsOf(row: Row, { index }: Field): Row {
   return [row[index] ?? null];
@@ -33,9 +35,10 @@ export function scatterPlot(table: Table, view: View, colours: Colours): Plot {
   const [across, up] = [scaleOf(x), scaleOf(y)];
   const sizeOf = (row: Row) => (size && drawable(row[size.index])) || 0;
   const largest = table.rows.reduce((most, row) => Math.max(most, sizeOf(row)), 0);
+  const fullDiameter = LARGEST_DIAMETER * Math.min(1, (ROOMY_POINTS / table.rows.length) ** 0.25);
   // The area, not the diameter, is in proportion to the size.
   const diameterOf = (row: Row) =>
-    Math.max(SMALLEST_DIAMETER, LARGEST_DIAMETER * Math.sqrt(sizeOf(row) / largest) || 0);
+    Math.max(SMALLEST_DIAMETER, fullDiameter * Math.sqrt(sizeOf(row) / largest) || 0);
 
   const series = groups.map(({ cells, rows }) => ({
     name: labelOf(cells),

@@ -106,6 +106,7 @@ export function axisOption(
   return {
     type,
     data: categories,
+    splitNumber: type === "time" ? 4 : 5,
     nameLocation: "middle",
     nameTextStyle: { color: colours.text, fontSize: 11.5 },
     axisLine: { lineStyle: { color: colours.axis }, onZero: type === "category" },

@@ -62,6 +62,11 @@ export function NoteDialog({ question, request, onClose }: Props) {
   );
 }
 
+/** So that typing replaces the name and keeps the folders. */
+function selectName(input: HTMLInputElement | null): void {
+  input?.setSelectionRange(input.value.lastIndexOf("/") + 1, input.value.length);
+}
+
 function PathField({ initial }: { initial: string }) {
   return (
     <label>
@@ -69,9 +74,7 @@ function PathField({ initial }: { initial: string }) {
       <input
         name="path"
         defaultValue={initial.replace(/^\//, "")}
-        onFocus={({ target }) =>
-          target.setSelectionRange(target.value.lastIndexOf("/") + 1, target.value.length)
-        }
+        ref={selectName}
         autoComplete="off"
         required
       />

@@ -6,7 +6,7 @@ import type { NoteId } from "../generated/messages";
 import { Notice } from "../ui/Notice";
 import { HOME_ADDRESS } from "../ui/route";
 import { TopBar } from "../ui/TopBar";
-import { insertParagraph } from "./actions";
+import { focus, insertParagraph } from "./actions";
 import { NoteBanner } from "./NoteBanner";
 import { NoteHeader } from "./NoteHeader";
 import { ParagraphCard } from "./ParagraphCard";
@@ -57,6 +57,11 @@ function Missing() {
 function Paragraphs() {
   const session = useSession();
   const ids = useNote(useShallow((state) => [...state.paragraphs.keys()]));
+  useEffect(() => {
+    // A note that is still blank is there to be typed in.
+    const [first, ...others] = session.store.getState().paragraphs.values();
+    if (first?.text === "" && others.length === 0) focus(session, first.id);
+  }, [session]);
   return (
     <>
       <NoteBanner />

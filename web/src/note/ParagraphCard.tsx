@@ -17,6 +17,7 @@ import {
 import { ParagraphBar } from "./ParagraphBar";
 import { statusOf } from "./RunStatus";
 import { useNote, useSession } from "./session";
+import { useLingeringOutputs } from "./useLingeringOutputs";
 import { useNearScreen } from "./useNearScreen";
 
 /** Follows its own paragraph alone, so a change to another does not render it. */
@@ -35,8 +36,10 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
   const groups = useServer((server) => server.groups);
   const defaultGroup = useNote((state) => state.note?.defaultInterpreter ?? "");
   const language = languageOf(prefixOf(paragraph.text), defaultGroup, groups);
-  const showsOutput = !display.outputHidden && outputs.length > 0;
-  const prose = display.codeHidden && showsOutput && outputs[0]?.kind === "Markdown";
+  const status = statusOf(paragraph);
+  const shownOutputs = useLingeringOutputs(paragraph);
+  const showsOutput = !display.outputHidden && shownOutputs.length > 0;
+  const prose = display.codeHidden && showsOutput && shownOutputs[0]?.kind === "Markdown";
 
   useLayoutEffect(() => {
     if (!focusWanted) return;
@@ -84,7 +87,8 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
       className={prose ? "paragraph prose" : "paragraph"}
       style={{ "--width": display.width } as CSSProperties}
       aria-label={display.title || "Paragraph"}
-      data-status={statusOf(paragraph)}
+      data-status={status}
+      data-outdated={status === "QUEUED" || shownOutputs !== outputs}
       tabIndex={-1}
       onKeyDownCapture={onKeyDown}
     >
@@ -102,7 +106,9 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
         {!display.codeHidden && code}
         {showsOutput && (
           <Outputs
-            paragraph={paragraph}
+            outputs={shownOutputs}
+            views={paragraph.views}
+            running={status === "RUNNING"}
             near={near}
             onEditSource={editSource}
             onView={(outputIndex, view) =>

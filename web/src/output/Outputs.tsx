@@ -8,23 +8,25 @@ import { RowsOutput } from "./RowsOutput";
 import { AnsiText, TextOutput } from "./TextOutput";
 
 interface Props {
-  readonly paragraph: Paragraph;
+  readonly outputs: readonly Output[];
+  readonly views: Paragraph["views"];
+  readonly running: boolean;
   /** Until a paragraph is near the screen, its costly outputs only hold their place. */
   readonly near: boolean;
   readonly onView: (outputIndex: number, view: View) => void;
   readonly onEditSource: () => void;
 }
 
-export function Outputs({ paragraph, near, onView, onEditSource }: Props) {
+export function Outputs({ outputs, views, running, near, onView, onEditSource }: Props) {
   function draw(output: Output, index: number) {
     switch (output.kind) {
       case "Text":
-        return <TextOutput text={output.text} growing={paragraph.run?.status === "RUNNING"} />;
+        return <TextOutput text={output.text} growing={running} />;
       case "Rows":
         return (
           <RowsOutput
             table={output.table}
-            saved={paragraph.views[index]}
+            saved={views[index]}
             near={near}
             onView={(view) => onView(index, view)}
           />
@@ -36,7 +38,7 @@ export function Outputs({ paragraph, near, onView, onEditSource }: Props) {
       case "Image":
         return <img alt="Output of the paragraph" src={`data:image/png;base64,${output.base64}`} />;
       case "Failure":
-        return <FailureOutput failure={output} />;
+        return <FailureOutput message={output.message} detail={output.detail} />;
       case "Foreign":
         return (
           <details className="foreign">
@@ -46,25 +48,19 @@ export function Outputs({ paragraph, near, onView, onEditSource }: Props) {
         );
     }
   }
-  return paragraph.outputs.map((output, index) => (
+  return outputs.map((output, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: an output is known by its place.
     <div key={index} className="output">
-      <ErrorBoundary FallbackComponent={Undrawable} resetKeys={[output, paragraph.views[index]]}>
+      <ErrorBoundary FallbackComponent={Undrawable} resetKeys={[output, views[index]]}>
         {draw(output, index)}
       </ErrorBoundary>
     </div>
   ));
 }
 
-function FailureOutput({ failure }: { failure: Omit<Failure, "kind"> }) {
-  const { message, detail, position } = failure;
+function FailureOutput({ message, detail }: Pick<Failure, "message" | "detail">) {
   return (
     <div className="failure">
-      {position && (
-        <small>
-          Line {position.line}, column {position.column}
-        </small>
-      )}
       <pre>
         <AnsiText text={message} />
       </pre>
@@ -81,6 +77,5 @@ function FailureOutput({ failure }: { failure: Omit<Failure, "kind"> }) {
 }
 
 function Undrawable({ error }: FallbackProps) {
-  const message = "This output could not be drawn.";
-  return <FailureOutput failure={{ message, detail: messageOf(error), position: null }} />;
+  return <FailureOutput message="This output could not be drawn." detail={messageOf(error)} />;
 }

@@ -7,9 +7,12 @@ export function TextOutput({ text, growing }: { text: string; growing: boolean }
   // A flood of output gives way to typing.
   const shown = useDeferredValue(text);
   const scroller = useRef<HTMLPreElement>(null);
-  const following = useRef(growing);
+  const following = useRef(false);
   const lastTop = useRef(0);
 
+  useLayoutEffect(() => {
+    if (growing) following.current = true;
+  }, [growing]);
   useLayoutEffect(() => {
     if (shown && following.current) scroller.current?.scrollTo({ top: Number.MAX_SAFE_INTEGER });
   }, [shown]);

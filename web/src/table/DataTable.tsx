@@ -45,7 +45,7 @@ export const DataTable = memo(({ table }: { table: Table }) => {
   const { columns } = table;
   const scroller = useRef<HTMLDivElement>(null);
   const [sorting, setSorting] = useState<Sorting | null>(null);
-  const [opened, setOpened] = useState<{ name: string; text: string } | null>(null);
+  const [opened, setOpened] = useState<{ row: Row; index: number } | null>(null);
   const widths = useMemo(() => widthsInCharacters(table), [table]);
   const rows = useMemo(() => {
     const kind = sorting && table.columns[sorting.index]?.kind;
@@ -86,9 +86,10 @@ export const DataTable = memo(({ table }: { table: Table }) => {
                 <th className="row-number" scope="row">
                   {place + 1}
                 </th>
-                {columns.map(({ name, kind }, index) => {
-                  const cell = (rows[place] as Row)[index] ?? null;
-                  const open = () => setOpened(cell ? { name, text: cell } : null);
+                {columns.map(({ kind }, index) => {
+                  const row = rows[place] as Row;
+                  const cell = row[index] ?? null;
+                  const open = () => setOpened(cell ? { row, index } : null);
                   return (
                     <td key={index} data-kind={kind} onDoubleClick={open}>
                       <CellText cell={cell} />
@@ -100,13 +101,13 @@ export const DataTable = memo(({ table }: { table: Table }) => {
           </tbody>
         </table>
       </div>
-      {opened && (
+      {opened && rows.includes(opened.row) && (
         <aside className="whole-value" aria-label="Whole value">
           <header>
-            <strong>{opened.name}</strong>
+            <strong>{columns[opened.index]?.name}</strong>
             <IconButton icon={X} label="Close" onClick={() => setOpened(null)} />
           </header>
-          <pre>{opened.text}</pre>
+          <pre>{opened.row[opened.index]}</pre>
         </aside>
       )}
     </div>
