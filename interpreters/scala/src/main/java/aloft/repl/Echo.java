@@ -2,8 +2,8 @@ package aloft.repl;
 
 import aloft.repl.compiler.Definition;
 import aloft.repl.task.NoteObject;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import scala.runtime.BoxedUnit;
 import scala.runtime.ScalaRunTime;
 
 /** Shows what a paragraph defined, as in {@code answer: Int = 42}. */
@@ -18,32 +18,35 @@ final class Echo {
     this.wrapper = wrapper;
   }
 
-  String of(Definition definition) throws ReflectiveOperationException {
-    String value = definition.getter().isEmpty() ? "" : " =" + separated(cut(show(definition)));
-    return Source.unwrapNames(definition.summary() + value) + "\n";
+  String of(Definition definition) throws ReflectiveOperationException, InterruptedException {
+    String value =
+        definition.getter().isEmpty() ? "" : " =" + separated(cut(show(valueOf(definition))));
+    return Source.unwrapNames(definition.summary()) + value + "\n";
+  }
+
+  private Object valueOf(Definition definition) throws ReflectiveOperationException {
+    Method getter = wrapper.getMethod(definition.getter());
+    if (getter.getReturnType() == void.class) {
+      return BoxedUnit.UNIT;
+    }
+    Object value = getter.invoke(NoteObject.instanceOf(wrapper));
+    return definition.valueClass().isEmpty()
+        ? value
+        : workspace.load(definition.valueClass()).getConstructors()[0].newInstance(value);
   }
 
   /** {@code stringOf} looks inside arrays, and leaves what is lazy or endless unevaluated. */
-  private String show(Definition definition) throws ReflectiveOperationException {
-    Method getter = wrapper.getMethod(definition.getter());
-    if (getter.getReturnType() == void.class) {
-      return "()";
-    }
+  private static String show(Object value) throws InterruptedException {
     try {
-      Object value = getter.invoke(NoteObject.instanceOf(wrapper));
-      if (!definition.valueClass().isEmpty()) {
-        value = box(workspace.load(definition.valueClass()), value);
+      String text = String.valueOf(ScalaRunTime.stringOf(value, MOST_CHARACTERS));
+      return value instanceof String ? text : Source.unwrapNames(text);
+    } catch (Throwable failure) {
+      if (failure instanceof InterruptedException cancelled) {
+        throw cancelled;
       }
-      return String.valueOf(ScalaRunTime.stringOf(value, MOST_CHARACTERS));
-    } catch (RuntimeException | StackOverflowError | InvocationTargetException failure) {
       // The paragraph has run, and its value is no less usable for this.
       return "<toString threw " + failure + ">";
     }
-  }
-
-  private static Object box(Class<?> valueClass, Object underlying)
-      throws ReflectiveOperationException {
-    return valueClass.getConstructors()[0].newInstance(underlying);
   }
 
   private static String cut(String text) {

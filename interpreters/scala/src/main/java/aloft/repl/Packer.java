@@ -21,9 +21,12 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,8 +191,8 @@ final class Packer {
     if (unused.isPresent()
         && required
         && (stored.isTransient() || tryOut(slot(stored).get()).isPresent())) {
-      // The object is as its body left it, so a task that runs the body has an equal one.
-      writeValue(stored, false);
+      // The value is as the object's body left it, so a task that runs the body has an equal one.
+      send(stored, Absence.because(stored.name() + " was read before its object was built."));
       if (rebuilt.add(unused.get())) {
         written.add(unused.get());
         evaluateInTask(unused.get());
@@ -202,12 +205,19 @@ final class Packer {
   }
 
   private void evaluateInTask(Deferred value) throws IOException {
-    send(value, Absence.EVALUATE_IN_TASK);
     Reach reach = workspace.classes().reachOf(value.initializer());
+    List<Stored> own =
+        reach.all().stream()
+            .flatMap(other -> other instanceof Stored stored ? Stream.of(stored) : Stream.empty())
+            .filter(stored -> stored.body().equals(Optional.of(value)))
+            .toList();
+    send(
+        value,
+        Absence.untilEvaluated(
+            own.stream().filter(field -> !field.isTransient()).mapToInt(Stored::number).toArray()));
     // What a body assigns is among what it names, and is no reason to refuse the job.
-    Set<NoteValue> named = new HashSet<>(reach.named());
-    named.removeIf(
-        other -> other instanceof Stored stored && stored.body().equals(Optional.of(value)));
+    Set<NoteValue> named = new LinkedHashSet<>(reach.named());
+    own.forEach(named::remove);
     pack(new Reach(named, reach.all(), reach.libraryCalls()));
   }
 

@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Stops the note's code on one thread if its run is cancelled before this is closed. */
 final class RunGuard implements AutoCloseable {
-  /** An engine interrupts a cancelled job's tasks a moment later, and they have to stop as well. */
+  /** An engine kills a cancelled job's tasks a moment later, and they have to stop as well. */
   private static final int SECONDS_FOR_TASKS = 5;
 
   private final Thread thread = Thread.currentThread();

@@ -9,7 +9,6 @@ import scala.tools.asm.tree.FieldNode;
 import scala.tools.asm.tree.LabelNode;
 import scala.tools.asm.tree.MethodNode;
 import scala.tools.asm.tree.TryCatchBlockNode;
-import scala.tools.asm.tree.VarInsnNode;
 
 /** Adds to a class whose instances can read the note's values what they need to find them. */
 final class Carrier {
@@ -82,12 +81,7 @@ final class Carrier {
     Code code = new Code().load(0).field(Opcodes.GETFIELD, origin);
     code.add(Opcodes.DUP).call(Scope.class, "isResident").jump(Opcodes.IFNE, found);
     code.call(Scope.class, "enter").add(Opcodes.DUP).store(previous).jump(Opcodes.IFNULL, stay);
-    code.add(call).load(0);
-    int local = 1;
-    for (Type argument : Type.getArgumentTypes(method.desc)) {
-      code.add(new VarInsnNode(argument.getOpcode(Opcodes.ILOAD), local));
-      local += argument.getSize();
-    }
+    code.add(call).loadReceiverAndArguments(method.desc);
     code.call(Opcodes.INVOKESPECIAL, Member.of(type, method)).add(returned);
     code.load(previous).call(Scope.class, "leave").returning(Type.getReturnType(method.desc));
     code.add(threw).load(previous).call(Scope.class, "leave").add(Opcodes.ATHROW);

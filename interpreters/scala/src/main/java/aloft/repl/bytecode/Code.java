@@ -70,6 +70,16 @@ final class Code {
     return add(new VarInsnNode(Opcodes.ALOAD, local));
   }
 
+  Code loadReceiverAndArguments(String descriptor) {
+    load(0);
+    int local = 1;
+    for (Type argument : Type.getArgumentTypes(descriptor)) {
+      add(new VarInsnNode(argument.getOpcode(Opcodes.ILOAD), local));
+      local += argument.getSize();
+    }
+    return this;
+  }
+
   Code store(int local) {
     return add(new VarInsnNode(Opcodes.ASTORE, local));
   }

@@ -27,6 +27,7 @@ import scala.tools.asm.tree.MethodNode;
  */
 public final class NoteClasses {
   private final SlotLayout layout = new SlotLayout();
+  private final ScopePassing scopePassing = new ScopePassing();
   private final Hierarchy hierarchy;
   private final CallGraph calls;
 
@@ -48,11 +49,8 @@ public final class NoteClasses {
   public synchronized Map<String, byte[]> rewrite(List<byte[]> classFiles) {
     List<ClassNode> classes = classFiles.stream().map(NoteClasses::read).toList();
     hierarchy.add(classes);
-    for (ClassNode type : classes) {
-      if (ObjectRewriter.isObject(type)) {
-        new ObjectRewriter(type, hierarchy, layout).rewrite();
-      }
-    }
+    List<ClassNode> objects = classes.stream().filter(ObjectRewriter::isObject).toList();
+    objects.forEach(type -> new ObjectRewriter(type, hierarchy, layout).rewrite());
     Map<ClassNode, List<SlotAccess>> methods = new LinkedHashMap<>();
     for (ClassNode type : classes) {
       List<SlotAccess> own =
@@ -60,12 +58,20 @@ public final class NoteClasses {
       own.forEach(access -> calls.add(type, access.method(), access.rewrite()));
       methods.put(type, own);
     }
+    for (ClassNode type : objects) {
+      type.methods.stream()
+          .filter(method -> needsScope(type, method))
+          .forEach(method -> scopePassing.add(Member.of(type, method)));
+    }
     Map<String, byte[]> rewritten = new LinkedHashMap<>();
     methods.forEach(
         (type, own) -> {
           addPrologues(type, own);
           rewritten.put(type.name, write(type));
         });
+    objects.stream()
+        .flatMap(type -> EnumerationMirror.of(type, hierarchy).stream())
+        .forEach(mirror -> rewritten.put(mirror.name, write(mirror)));
     return rewritten;
   }
 
@@ -92,9 +98,12 @@ public final class NoteClasses {
     for (SlotAccess access : methods) {
       MethodNode method = access.method();
       addCancelChecks(method);
-      if (hasOrigin && needsScope(type, method)) {
+      scopePassing.passToCallees(access);
+      if (scopePassing.takesScope(Member.of(type, method))) {
+        ScopePassing.receive(type, method).add(access.findSlots()).insertAtStart(method);
+      } else if (hasOrigin && needsScope(type, method)) {
         carrier.enterOrigin(method).add(access.findSlots()).insertAtStart(method);
-      } else if (access.usesSlots()) {
+      } else if (access.usesScope()) {
         new Code().call(Scope.class, "current").add(access.findSlots()).insertAtStart(method);
       }
     }

@@ -21,6 +21,7 @@ import scala.tools.asm.tree.AbstractInsnNode;
 import scala.tools.asm.tree.ClassNode;
 import scala.tools.asm.tree.FieldInsnNode;
 import scala.tools.asm.tree.FieldNode;
+import scala.tools.asm.tree.JumpInsnNode;
 import scala.tools.asm.tree.LabelNode;
 import scala.tools.asm.tree.LineNumberNode;
 import scala.tools.asm.tree.MethodInsnNode;
@@ -130,13 +131,15 @@ final class ObjectRewriter {
                 .filter(block -> body.instructions.contains(block.start))
                 .toList());
     initializer.tryCatchBlocks.removeAll(body.tryCatchBlocks);
+    initializer.localVariables = null;
     return body;
   }
 
   /** Every case object initializes {@code Product}, which does nothing. */
   private boolean hasEffects(MethodNode body) {
     return Code.of(body, MethodInsnNode.class).anyMatch(call -> !call.owner.equals("scala/Product"))
-        || Code.of(body, FieldInsnNode.class).anyMatch(access -> !access.owner.equals(type.name));
+        || Code.of(body, FieldInsnNode.class).anyMatch(access -> !access.owner.equals(type.name))
+        || Code.of(body, JumpInsnNode.class).findAny().isPresent();
   }
 
   private Inheritance inheritance() {

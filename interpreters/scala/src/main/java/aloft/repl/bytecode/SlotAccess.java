@@ -22,10 +22,13 @@ import scala.tools.asm.tree.MethodNode;
  * on entry, and keeps it in a local, so a loop pays nothing for the indirection.
  */
 final class SlotAccess {
+  private static final int NONE = -1;
+
   private final ClassNode owner;
   private final MethodNode method;
   private final SlotLayout layout;
   private final Map<NoteValue, Integer> locals = new LinkedHashMap<>();
+  private int scopeLocal = NONE;
 
   SlotAccess(ClassNode owner, MethodNode method, SlotLayout layout) {
     this.owner = owner;
@@ -43,6 +46,7 @@ final class SlotAccess {
     if (ownValue != null) {
       Type type = Type.getReturnType(method.desc);
       method.instructions.clear();
+      method.localVariables = null;
       slot(ownValue)
           .load(0)
           .call(Slot.class, "force")
@@ -66,11 +70,19 @@ final class SlotAccess {
     locals.forEach(
         (value, local) ->
             code.add(Opcodes.DUP).constant(value.number()).call(Scope.class, "slot").store(local));
-    return code.add(Opcodes.POP);
+    return scopeLocal == NONE ? code.add(Opcodes.POP) : code.store(scopeLocal);
   }
 
-  boolean usesSlots() {
-    return !locals.isEmpty();
+  /** Puts the method's scope on the stack. */
+  Code scope() {
+    if (scopeLocal == NONE) {
+      scopeLocal = method.maxLocals++;
+    }
+    return new Code().load(scopeLocal);
+  }
+
+  boolean usesScope() {
+    return !locals.isEmpty() || scopeLocal != NONE;
   }
 
   private void rewriteField(FieldInsnNode access) {

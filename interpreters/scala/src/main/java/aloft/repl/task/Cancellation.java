@@ -27,7 +27,7 @@ public final class Cancellation {
     CHECK.invokeExact();
   }
 
-  /** Makes checks stop the thread, and each interrupted task in this JVM. */
+  /** Makes checks stop the thread, and each killed task in this JVM. */
   public static synchronized void arm(Thread cancelled) {
     CANCELLED.add(cancelled);
     armings++;
@@ -53,8 +53,7 @@ public final class Cancellation {
   static void proceed() {}
 
   static void stopIfCancelled() throws InterruptedException {
-    Thread thread = Thread.currentThread();
-    if (CANCELLED.contains(thread) || (thread.isInterrupted() && !Scope.current().isDriver())) {
+    if (CANCELLED.contains(Thread.currentThread()) || Scope.current().isKilled()) {
       throw new InterruptedException("Cancelled");
     }
   }

@@ -2,7 +2,7 @@ package aloft.repl.task;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +36,8 @@ public final class Scope {
 
   private final @Nullable Source source;
   private final @Nullable ClassLoader loader;
-  private final BitSet evaluatedHere = new BitSet();
   private Table table = Table.EMPTY;
+  private volatile BooleanSupplier killed = () -> false;
   private volatile boolean ended;
   private volatile @Nullable String firstProblem;
 
@@ -77,8 +77,9 @@ public final class Scope {
   }
 
   /** Puts this thread in a new scope, until it calls {@link #endTask}. */
-  public static Scope beginTask(Source source, ClassLoader loader) {
+  public static Scope beginTask(Source source, ClassLoader loader, BooleanSupplier killed) {
     Scope task = new Scope(source, loader);
+    task.killed = killed;
     task.resident = Thread.currentThread();
     ENTERED.set(task);
     return task;
@@ -123,6 +124,10 @@ public final class Scope {
     ENTERED.set(previous == DRIVER ? null : previous);
   }
 
+  boolean isKilled() {
+    return killed.getAsBoolean();
+  }
+
   boolean isDriver() {
     return this == DRIVER;
   }
@@ -160,11 +165,6 @@ public final class Scope {
   }
 
   synchronized void receive(int number, @Nullable Object content) {
-    // One closure's need for an object to be built here holds for all of the task's closures.
-    if (evaluatedHere.get(number)) {
-      return;
-    }
-    evaluatedHere.set(number, content instanceof Absence && ((Absence) content).problem() == null);
     Slot known = find(number);
     Slot slot = known != null ? known : new Slot(this, number);
     slot.receive(content);

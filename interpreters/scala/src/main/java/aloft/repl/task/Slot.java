@@ -1,5 +1,7 @@
 package aloft.repl.task;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,8 @@ public final class Slot {
   private @Nullable Object value;
   private @Nullable String problem;
   private boolean assigned;
+  private boolean evaluatedHere;
+  private int[] kept = {};
 
   Slot(Scope scope, int number) {
     this.scope = scope;
@@ -94,7 +98,7 @@ public final class Slot {
     try {
       if (state == State.PENDING || state == State.EVALUATING) {
         state = State.EVALUATING;
-        owner.evaluate(this);
+        runInitializer(owner);
         outcome = State.UNUSED;
       }
       if (!PREPARING_JOB.get()) {
@@ -106,11 +110,36 @@ public final class Slot {
     }
   }
 
+  private void runInitializer(NoteObject owner) {
+    Map<Slot, @Nullable Object> sent = new HashMap<>();
+    for (int keptNumber : kept) {
+      Slot slot = scope.slot(keptNumber);
+      if (slot.assigned) {
+        sent.put(slot, slot.value);
+      }
+    }
+    Scope previous = Scope.enter(scope);
+    try {
+      owner.evaluate(this);
+    } finally {
+      sent.forEach(Slot::set);
+      if (previous != null) {
+        Scope.leave(previous);
+      }
+    }
+  }
+
   /** Takes what the driver sent: the value, or an {@link Absence}. */
   void receive(@Nullable Object content) {
+    // One closure's need for an object to be built here holds for all of the task's closures.
+    if (evaluatedHere) {
+      return;
+    }
     if (content instanceof Absence) {
       problem = ((Absence) content).problem();
-      state = problem == null ? State.PENDING : State.READY;
+      kept = ((Absence) content).kept();
+      evaluatedHere = problem == null;
+      state = evaluatedHere ? State.PENDING : State.READY;
     } else {
       set(content);
       state = State.READY;

@@ -69,6 +69,8 @@ private[compiler] trait History { self: Global =>
     (imports(outer, mentioned), imports(inner, mentioned))
   }
 
+  def isBound(name: Name): Boolean = named.contains(name)
+
   private def latest(name: Name): Option[Binding] = {
     val explicit = named.get(name)
     wildcards.iterator

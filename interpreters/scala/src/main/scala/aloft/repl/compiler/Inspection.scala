@@ -9,7 +9,6 @@ private[compiler] trait Inspection { self: Global with History with Wrapping =>
   final class Findings(
       val definitions: List[Definition],
       val used: List[Use],
-      val hasResult: Boolean,
       val bindings: List[() => Unit]
   )
 
@@ -17,8 +16,7 @@ private[compiler] trait Inspection { self: Global with History with Wrapping =>
     val wrapper = unit.body.find(_.isInstanceOf[ModuleDef]).get.asInstanceOf[ModuleDef]
     val owner = wrapper.symbol.moduleClass
     val results = wrapper.impl.body.filter(_.hasAttachment[Result.type]).map(_.symbol)
-    val (emptyResults, shownResults) = results.partition(result => isEmpty(result.info.resultType))
-    val discarded = emptyResults.map(_.name.getterName).toSet[Name]
+    val discarded = results.filter(isEmpty).map(_.name.getterName).toSet[Name]
     val members = owner.info.decls.toList.filter { member =>
       member.isPublic && !member.isConstructor && !discarded(member.name)
     }
@@ -27,18 +25,18 @@ private[compiler] trait Inspection { self: Global with History with Wrapping =>
     val described = members.flatMap(member => describe(member).map(member.pos -> _)) ++
       imports.map(statement => statement.pos -> describe(statement))
     // The paragraph's own definitions outrank its imports, as they did inside it.
-    val bindings = imports.map { statement =>
+    // An import from a private value ends with the paragraph, as the value does.
+    val bindings = imports.filter(_.expr.forAll(_.symbol.isPublic)).map { statement =>
       prepareImport(pathOf(statement.expr), statement.expr.tpe, statement.selectors)
     } :+ prepareImport(pathOf(owner), owner.thisType, members.map(m => selector(m.name, m.name)))
     new Findings(
       described.sortBy(_._1.pointOrElse(0)).map(_._2),
       uses(wrapper.impl, owner),
-      shownResults.nonEmpty,
       bindings
     )
   }
 
-  private def isEmpty(result: Type): Boolean = result <:< definitions.UnitTpe
+  private def isEmpty(result: Symbol): Boolean = result.info.resultType <:< definitions.UnitTpe
 
   private def describe(member: Symbol): Option[Definition] = {
     val name = member.decodedName

@@ -17,7 +17,6 @@ final class ParagraphCompiler(classPath: String) {
 
   private val reporter = new StoreReporter(settings)
   private val global = new ParagraphGlobal(settings, reporter)
-  private var results = 0
 
   /** Compiles the code into a package that no other paragraph has. */
   def compile(code: String, paragraphPackage: String): Compilation = {
@@ -31,7 +30,7 @@ final class ParagraphCompiler(classPath: String) {
     val syntax = diagnostics()
     if (this.reporter.hasErrors) failed(syntax)
     else {
-      val wrapped = enteringTyper(wrap(statements, paragraphPackage, TermName(s"res$results")))
+      val wrapped = enteringTyper(wrap(statements, paragraphPackage))
       unit.body = atPos(unit.source.position(0))(wrapped)
       run.compileUnits(List(unit), run.namerPhase)
       val all = syntax ++ diagnostics()
@@ -40,17 +39,12 @@ final class ParagraphCompiler(classPath: String) {
   }
 
   private def succeeded(diagnostics: List[Diagnostic], findings: global.Findings): Compilation = {
-    val commit: Runnable = () => {
-      findings.bindings.foreach(bind => bind())
-      if (findings.hasResult) results += 1
-    }
-    val classes = classFiles(output)
     Compilation(
       asJava(diagnostics),
-      asJava(classes),
+      asJava(classFiles(output)),
       asJava(findings.definitions),
       asJava(findings.used),
-      commit
+      () => findings.bindings.foreach(bind => bind())
     )
   }
 
@@ -82,7 +76,6 @@ object ParagraphCompiler {
     // Each lambda is a class, so that it can have a serial form and a scope of its own.
     "-Ydelambdafy:inline",
     "-Yrangepos",
-    "-g:line",
     "-language:_",
     "-Wconf:cat=other-pure-statement:silent"
   )

@@ -8,8 +8,10 @@ import scala.tools.nsc.Global
   */
 private[compiler] trait Wrapping { self: Global with History =>
 
-  def wrap(statements: List[Tree], paragraphPackage: String, result: TermName): Tree = {
-    val (outer, inner) = importsFor(mentionedNames(statements))
+  def wrap(statements: List[Tree], paragraphPackage: String): Tree = {
+    val mentioned = mentionedNames(statements)
+    val (outer, inner) = importsFor(mentioned)
+    val result = resultName(mentioned ++ statements.collect { case own: DefTree => own.name })
     val body = statements match {
       case earlier :+ last if last.isTerm =>
         earlier :+ atPos(last.pos)(
@@ -25,6 +27,10 @@ private[compiler] trait Wrapping { self: Global with History =>
 
   /** Marks the value that holds a paragraph's closing expression. */
   case object Result
+
+  /** The first `resN` that is free, since users give such names to values of their own. */
+  private def resultName(taken: Set[Name]): TermName =
+    Iterator.from(0).map(n => TermName(s"res$n")).dropWhile(n => taken(n) || isBound(n)).next()
 
   private def mentionedNames(statements: List[Tree]): Set[Name] = {
     val names = mutable.Set.empty[Name]

@@ -49,9 +49,12 @@ public final class ValuesPlugin implements SparkPlugin {
 
     @Override
     public void onTaskStart() {
-      Scope scope = Scope.beginTask(this, Thread.currentThread().getContextClassLoader());
-      TaskCompletionListener end = task -> scope.endTask();
-      TaskContext.get().addTaskCompletionListener(end);
+      TaskContext task = TaskContext.get();
+      Scope scope =
+          Scope.beginTask(
+              this, Thread.currentThread().getContextClassLoader(), task::isInterrupted);
+      TaskCompletionListener end = completed -> scope.endTask();
+      task.addTaskCompletionListener(end);
     }
 
     @Override

@@ -1,0 +1,42 @@
+package aloft.repl;
+
+import aloft.repl.bytecode.Member;
+import aloft.repl.kit.Session;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The REPL on its own, with one session for all of a class's tests. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Timeout(120)
+abstract class ReplTestBase {
+  /** Treats whatever is serialized as a job. */
+  private static final class PlainEngine implements JobEngine {
+    @Override
+    public Occasion occasion() {
+      return Occasion.JOB;
+    }
+
+    @Override
+    public boolean mayRunJob(Member libraryMethod) {
+      return false;
+    }
+  }
+
+  Workspace workspace;
+  Session session;
+
+  @BeforeAll
+  void openWorkspace(@TempDir Path folder) throws IOException {
+    workspace = new Workspace(folder, getClass().getClassLoader(), new PlainEngine());
+    session = openSession();
+  }
+
+  Session openSession() {
+    Repl repl = new Repl(workspace, System.getProperty("java.class.path"), "val predefined = 10");
+    return new Session((code, context) -> repl.run(repl.compile(code, context), context));
+  }
+}

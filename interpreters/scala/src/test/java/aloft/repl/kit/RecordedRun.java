@@ -1,0 +1,86 @@
+package aloft.repl.kit;
+
+import aloft.api.Names;
+import aloft.api.RunContext;
+import aloft.api.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** A run that keeps what its interpreter tells it. */
+public final class RecordedRun implements RunContext {
+  private final String id = UUID.randomUUID().toString();
+  private final StringBuilder printed = new StringBuilder();
+  private final List<Table> tables = new ArrayList<>();
+  private final List<String> steps = new ArrayList<>();
+  private final List<Runnable> cancelActions = new ArrayList<>();
+  private Names names = Names.NONE;
+
+  @Override
+  public String runId() {
+    return id;
+  }
+
+  @Override
+  public String user() {
+    return "tester";
+  }
+
+  @Override
+  public Map<String, String> properties() {
+    return Map.of();
+  }
+
+  @Override
+  public synchronized void print(String text) {
+    printed.append(text);
+    notifyAll();
+  }
+
+  @Override
+  public synchronized void show(Table table) {
+    tables.add(table);
+  }
+
+  @Override
+  public synchronized void step(String step) {
+    steps.add(step);
+  }
+
+  @Override
+  public synchronized void report(Names names) {
+    this.names = names;
+  }
+
+  @Override
+  public synchronized void onCancel(Runnable action) {
+    cancelActions.add(action);
+  }
+
+  public synchronized String printed() {
+    return printed.toString();
+  }
+
+  public synchronized List<Table> tables() {
+    return List.copyOf(tables);
+  }
+
+  public synchronized List<String> steps() {
+    return List.copyOf(steps);
+  }
+
+  public synchronized Names names() {
+    return names;
+  }
+
+  synchronized void awaitPrinted(String text) throws InterruptedException {
+    while (printed.indexOf(text) < 0) {
+      wait();
+    }
+  }
+
+  synchronized List<Runnable> cancelActions() {
+    return List.copyOf(cancelActions);
+  }
+}

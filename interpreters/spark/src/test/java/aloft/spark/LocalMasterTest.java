@@ -1,0 +1,120 @@
+package aloft.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import aloft.repl.kit.Session;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Tasks run in the driver's JVM, as they do by default, and data travels by Java serialization. */
+class LocalMasterTest extends SparkTestBase {
+  @Override
+  void configure() {
+    // Two cores on any machine, so that a test can fill them.
+    System.setProperty("spark.master", "local[2]");
+    System.setProperty("spark.sql.shuffle.partitions", "3");
+  }
+
+  @Test
+  void theUsualNamesArePredefined() throws Exception {
+    assertThat(
+            new Session(group.open("spark", "fresh"))
+                .valueOf(
+                    """
+                    val numbers: RDD[Int] = sc.parallelize(1 to 3)
+                    val frame: DataFrame = numbers.toDF("n").select(sum($"n"))
+                    val rows: Dataset[Row] = frame.union(sql("select 1")).union(sqlContext.range(1))
+                    rows.as[Long].collect.toList
+                    """))
+        .isEqualTo("List(6, 1, 0)");
+  }
+
+  @Test
+  void defaultsApplyWhereNothingIsSet() throws Exception {
+    assertThat(
+            scala()
+                .valueOf(
+                    "(sc.getSchedulingMode, spark.conf.get(\"spark.sql.shuffle.partitions\"))"))
+        .isEqualTo("(FAIR,3)");
+    assertThat(URI.create(scala().valueOf("sc.uiWebUrl.get")).getHost())
+        .isIn("127.0.0.1", "localhost");
+  }
+
+  @Test
+  void aFileBecomesATableThatSqlCanRead() throws Exception {
+    Path file = Files.writeString(dataFolder.resolve("trees.csv"), "oak,20\nelm,12\noak,30\n");
+    scala()
+        .run(
+            "val lines = sc.textFile(\"%s\")".formatted(file.toUri()),
+            """
+            case class Tree(kind: String, height: Double)
+            lines.map(_.split(",")).map(f => Tree(f(0), f(1).toDouble)).toDF().write.saveAsTable("trees")
+            """);
+    assertThat(
+            sql().record("select kind, avg(height) from trees group by 1").tables().get(0).rows())
+        .containsExactlyInAnyOrder(List.of("oak", "25.0"), List.of("elm", "12.0"));
+    assertThat(dataFolder.resolve("warehouse/trees")).isNotEmptyDirectory();
+    try (Stream<Path> workingDirectory = Files.list(Path.of(""))) {
+      assertThat(workingDirectory.map(Path::toString))
+          .containsExactlyInAnyOrder("pom.xml", "src", "target");
+    }
+  }
+
+  @Test
+  void whatThreadsAndTasksPrintArrivesAndSparksLogDoesNot() throws Exception {
+    assertThat(
+            scala()
+                .run(
+                    """
+                    locally {
+                      val thread = new Thread(() => System.err.print("thread "))
+                      thread.start(); thread.join()
+                      org.slf4j.LoggerFactory.getLogger("org.apache.spark").warn("for the log")
+                      sc.range(0, 1).foreach(_ => print("task "))
+                      print("größer")
+                    }
+                    """))
+        .isEqualTo("thread task größer");
+  }
+
+  @Test
+  void sessionsShareSparkButNotTheirClasses() throws Exception {
+    Session other = new Session(group.open("spark", "other"));
+    scala().run("case class Unit1(n: Long)\nval side = 1");
+    other.run("case class Unit1(text: String)\nval side = \"b\"");
+    assertThat(scala().valueOf("sc.range(0, 1).map(_ => Unit1(side)).first")).isEqualTo("Unit1(1)");
+    assertThat(other.valueOf("sc.range(0, 1).map(_ => Unit1(side)).first")).isEqualTo("Unit1(b)");
+  }
+
+  @Test
+  void aCancelFreesItsOwnCoreAndSparesAnotherRunsJob() throws Exception {
+    Session.Started spared =
+        new Session(group.open("spark", "spared"))
+            .start(
+                """
+                sc.range(0, 1, 1, 1).map { _ =>
+                  println("started")
+                  while (System.getProperty("released") == null) {}
+                }.count
+                """);
+    Session.Started cancelled =
+        scala()
+            .start(
+                """
+                sc.setJobGroup("mine", "a group of the user's own")
+                sc.range(0, 1, 1, 1).foreach { _ => println("started"); while (true) {} }
+                """);
+    cancelled.cancel();
+    assertThatException()
+        .isThrownBy(cancelled.outcome()::get)
+        .withCauseInstanceOf(InterruptedException.class);
+    // This job has no core unless the cancelled task has stopped.
+    scala().run("sc.range(0, 1, 1, 1).foreach(_ => System.setProperty(\"released\", \"\"))");
+    assertThat(spared.outcome().get().printed()).contains("Long = 1");
+  }
+}
