@@ -8,6 +8,7 @@ import aloft.repl.bytecode.NoteValue.Lazy;
 import aloft.repl.bytecode.NoteValue.Stored;
 import aloft.repl.bytecode.Reach;
 import aloft.repl.task.Absence;
+import aloft.repl.task.BareStream;
 import aloft.repl.task.InheritedState;
 import aloft.repl.task.NoteObject;
 import aloft.repl.task.Scope;
@@ -34,13 +35,6 @@ import org.jspecify.annotations.Nullable;
  * make their own where the note cannot tell the difference or has asked for that, or fail by name.
  */
 final class Packer {
-  /** Tries a value out, since a failure in the real stream would spoil all of it. */
-  static final class Trial extends ObjectOutputStream {
-    private Trial() throws IOException {
-      super(OutputStream.nullOutputStream());
-    }
-  }
-
   private final Workspace workspace;
   private final ObjectOutputStream stream;
   private final boolean mayRunJobs;
@@ -101,8 +95,9 @@ final class Packer {
     } else {
       unevaluated.put(
           initializer,
-          "%s has not been evaluated yet, and that may take a job, which cannot start during this one. Use it once before this job."
-              .formatted(initializer.name()));
+          initializer.name()
+              + " has not been evaluated yet, and that may take a job, which cannot start during"
+              + " this one. Use it once before this job.");
     }
   }
 
@@ -162,8 +157,9 @@ final class Packer {
       refuse(
           body,
           required,
-          "%s cannot be used in a task, because the object has state that only a library class can copy. Make it a val that holds an instance of that class."
-              .formatted(body.name()));
+          body.name()
+              + " cannot be used in a task, because the object has state that only a library class"
+              + " can copy. Make it a val that holds an instance of that class.");
       return;
     }
     try {
@@ -174,8 +170,7 @@ final class Packer {
   }
 
   private void writeLazy(Lazy lazy, boolean required) throws IOException {
-    if (lazy.isTransient()
-        || (slot(lazy).state() == State.UNUSED && tryOut(slot(lazy).get()).isPresent())) {
+    if (lazy.isTransient() || (slot(lazy).state() == State.UNUSED && tryOut(lazy).isPresent())) {
       evaluateInTask(lazy);
     } else {
       writeValue(lazy, required);
@@ -188,9 +183,7 @@ final class Packer {
             .body()
             .filter(body -> body.inheritance() == Inheritance.NONE)
             .filter(body -> slot(body).state() == State.UNUSED);
-    if (unused.isPresent()
-        && required
-        && (stored.isTransient() || tryOut(slot(stored).get()).isPresent())) {
+    if (unused.isPresent() && required && (stored.isTransient() || tryOut(stored).isPresent())) {
       // The value is as the object's body left it, so a task that runs the body has an equal one.
       send(stored, Absence.because(stored.name() + " was read before its object was built."));
       if (rebuilt.add(unused.get())) {
@@ -222,10 +215,9 @@ final class Packer {
   }
 
   private void writeValue(NoteValue value, boolean required) throws IOException {
-    Object content = slot(value).get();
-    Optional<NotSerializableException> known = required ? Optional.empty() : tryOut(content);
+    Optional<String> problem = required ? Optional.empty() : tryOut(value);
     try {
-      send(value, known.isEmpty() ? content : Absence.because(notSerializable(value, known.get())));
+      send(value, problem.isEmpty() ? slot(value).get() : Absence.because(problem.get()));
     } catch (NotSerializableException culprit) {
       throw new UnserializableValueException(notSerializable(value, culprit));
     }
@@ -242,18 +234,23 @@ final class Packer {
     Shipment.add(stream, value.number(), content);
   }
 
-  private static Optional<NotSerializableException> tryOut(@Nullable Object content)
-      throws IOException {
-    try (Trial trial = new Trial()) {
-      trial.writeObject(content);
+  /** Why the value cannot be written. A failure in the real stream would spoil all of that. */
+  private static Optional<String> tryOut(NoteValue value) {
+    try (BareStream trial = new BareStream(OutputStream.nullOutputStream())) {
+      trial.writeObject(slot(value).get());
       return Optional.empty();
     } catch (NotSerializableException culprit) {
-      return Optional.of(culprit);
+      return Optional.of(notSerializable(value, culprit));
+    } catch (IOException | RuntimeException failure) {
+      return Optional.of(value.name() + " could not be serialized: " + failure);
     }
   }
 
   private static String notSerializable(NoteValue value, NotSerializableException culprit) {
-    return "%s is not serializable, so a task cannot use it: it holds an instance of %s. Create it inside the function, or declare it as a @transient lazy val so that each task makes its own."
+    return """
+        %s is not serializable, so a task cannot use it: it holds an instance of %s. Create it \
+        inside the function, or declare it as a @transient lazy val so that each task makes its own.\
+        """
         .formatted(value.name(), culprit.getMessage());
   }
 

@@ -4,6 +4,7 @@ import aloft.repl.JobEngine.Occasion;
 import aloft.repl.bytecode.NoteClasses;
 import aloft.repl.bytecode.Reach;
 import aloft.repl.task.Absence;
+import aloft.repl.task.BareStream;
 import aloft.repl.task.Cancellation;
 import aloft.repl.task.Driver;
 import aloft.repl.task.InheritedState;
@@ -37,6 +38,7 @@ public final class Workspace extends URLClassLoader implements Driver {
   private static final List<Class<?>> TASK_CLASSES =
       List.of(
           Absence.class,
+          BareStream.class,
           Cancellation.class,
           Driver.class,
           InheritedState.class,
@@ -99,7 +101,7 @@ public final class Workspace extends URLClassLoader implements Driver {
   @Override
   public void ship(Class<?> type, ObjectOutputStream stream) throws IOException {
     Reach reach = classes.reachOf(type);
-    if (stream instanceof Packer.Trial || reach.all().isEmpty()) {
+    if (reach.all().isEmpty()) {
       return;
     }
     Occasion occasion = engine.occasion();

@@ -84,6 +84,15 @@ class BindingsTest extends ReplTestBase {
   }
 
   @Test
+  void anImportFromAnObjectWithImplicitClassesBringsOnlyWhatItNames() throws Exception {
+    session.run(
+        "object Tools { implicit class Rich(n: Int) { def rich = n }; val plain = 1 }",
+        "import Tools.plain");
+    assertThat(session.failureOf("plain.rich")).hasMessageContaining("rich is not a member");
+    assertThat(session.valueOf("import Tools._", "plain.rich")).isEqualTo("1");
+  }
+
+  @Test
   void aRedefinedImplicitReplacesTheOldOne() throws Exception {
     session.run("case class Zone(name: String)", "implicit val zone: Zone = Zone(\"east\")");
     assertThat(session.valueOf("implicit val zone: Zone = Zone(\"west\")", "implicitly[Zone]"))

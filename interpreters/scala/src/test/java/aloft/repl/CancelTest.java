@@ -13,7 +13,7 @@ class CancelTest extends ReplTestBase {
   @ValueSource(
       strings = {
         "while (true) {}",
-        "var n = 0L; while (true) { n += 1; if (n == 500000000L) println(\"started\") }",
+        "var n = 0L; while (true) { n += 1; if (n == 20000000L) println(\"started\") }",
         "def spin(n: Long): Long = spin(n + 1); spin(0)",
         "def wide(n: Int): Long = if (n < 2) n else wide(n - 1) + wide(n - 2); wide(200)",
         "while (true) try Thread.sleep(60000) catch { case _: Throwable => }",

@@ -116,7 +116,7 @@ interface ClassCases extends OnSpark {
             """
             import org.json4s.{DefaultFormats, Formats, jvalue2extractable}
             val usualPort = 80
-            implicit val formats: Formats = DefaultFormats
+            implicit def formats: Formats = DefaultFormats
             case class Site(host: String, path: Option[String], port: Int = usualPort)
             def site(json: String) = org.json4s.jackson.JsonMethods.parse(json).extract[Site]
             """);

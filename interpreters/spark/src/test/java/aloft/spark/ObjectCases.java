@@ -138,6 +138,26 @@ interface ObjectCases extends OnSpark {
   }
 
   @Test
+  default void objectsMayHoldThemselvesAndFunctionsOfEachOther() throws Exception {
+    scala()
+        .run(
+            """
+            var stride = 1
+            sealed abstract class Move(val next: Long => Long)
+            object Walk extends Move(_ + stride)
+            object Hop extends Move(n => Moves.all.head.next(n) * 2)
+            object Moves {
+              val all = List[Move](Walk, Hop)
+              val holder = Some(this)
+              override def toString = holder.size.toString
+            }
+            def moved = sc.range(1, 2).map(n => (Moves.all.map(_.next(n)), Moves.holder.size)).first
+            """);
+    assertThat(scala().valueOf("moved")).isEqualTo("(List(2, 4),1)");
+    assertThat(scala().valueOf("stride = 2; moved")).isEqualTo("(List(3, 6),1)");
+  }
+
+  @Test
   default void stateInheritedFromALibraryIsRefusedByName() throws Exception {
     scala().run("object Memo extends java.util.HashMap[Long, Long]\nMemo.put(0, 1)");
     assertThat(scala().failureOf("sc.range(0, 1).map(Memo.get(_)).first"))

@@ -192,6 +192,25 @@ interface ValueCases extends OnSpark {
   }
 
   @Test
+  default void aFunctionsSizeLeavesOutTheNotesValues() throws Exception {
+    scala().run("val ballast = new Array[Byte](1 << 20)\nval weigh = () => ballast.length");
+    assertThat(scala().valueOf("org.apache.spark.util.SizeEstimator.estimate(weigh) < 100"))
+        .isEqualTo("true");
+  }
+
+  @Test
+  default void aValueThatAJobOnlyMightReadCannotStopIt() throws Exception {
+    scala()
+        .run(
+            """
+            val gone = sc.broadcast(1)
+            gone.destroy()
+            case class Marked(n: Long) { override def toString = "mark " + gone.value }
+            """);
+    assertThat(scala().valueOf("sc.range(2, 3).map(Marked(_)).map(_.n).first")).isEqualTo("2");
+  }
+
+  @Test
   default void aMissingValueFailsItsTaskEvenIfTheExceptionIsCaught() throws Exception {
     scala().run("val device = new Object\nval probe = sc.broadcast(() => device.hashCode)");
     assertThat(

@@ -20,7 +20,7 @@ final class Carrier {
 
   Carrier(ClassNode type) {
     this.type = type;
-    origin = new Member(type.name, "$origin", Type.getDescriptor(Scope.class));
+    origin = new Member(type.name, "$origin", Type.LONG_TYPE.getDescriptor());
   }
 
   /** A class with a serial form of its own keeps it, and tasks fetch the values that it reads. */
@@ -51,6 +51,7 @@ final class Carrier {
         new Code()
             .load(0)
             .call(Scope.class, "current")
+            .call(Scope.class, "id")
             .field(Opcodes.PUTFIELD, origin)
             .insertAtStart(method);
       }
@@ -61,9 +62,9 @@ final class Carrier {
    * The start of a method that runs in its instance's scope, which it leaves on the stack:
    *
    * <pre>
-   * scope = origin;
+   * scope = Scope.withId(origin);
    * if (!Scope.isResident(scope)) {
-   *   previous = Scope.enter(origin);
+   *   previous = Scope.enter(scope);
    *   if (previous != null) try { return thisMethod(arguments); } finally { Scope.leave(previous); }
    *   scope = Scope.current();
    * }
@@ -78,7 +79,7 @@ final class Carrier {
     LabelNode found = new LabelNode();
     method.tryCatchBlocks.add(0, new TryCatchBlockNode(call, returned, threw, null));
 
-    Code code = new Code().load(0).field(Opcodes.GETFIELD, origin);
+    Code code = new Code().load(0).field(Opcodes.GETFIELD, origin).call(Scope.class, "withId");
     code.add(Opcodes.DUP).call(Scope.class, "isResident").jump(Opcodes.IFNE, found);
     code.call(Scope.class, "enter").add(Opcodes.DUP).store(previous).jump(Opcodes.IFNULL, stay);
     code.add(call).loadReceiverAndArguments(method.desc);

@@ -30,7 +30,7 @@ public final class InheritedState implements Serializable {
   public InheritedState(NoteObject object) throws IOException {
     type = object.getClass();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (ObjectOutputStream stream = new Shipment.ApartStream(bytes)) {
+    try (ObjectOutputStream stream = new BareStream(bytes)) {
       for (Field field : fields()) {
         stream.writeObject(field.get(object));
       }

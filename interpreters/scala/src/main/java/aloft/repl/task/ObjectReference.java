@@ -21,7 +21,7 @@ public final class ObjectReference implements Serializable {
    */
   private void writeObject(ObjectOutputStream stream) throws IOException {
     stream.defaultWriteObject();
-    boolean carriesValues = !Shipment.isApart(stream) && Scope.current().isDriver();
+    boolean carriesValues = Shipment.takesObjectValues(stream) && Scope.current().isDriver();
     stream.writeObject(
         carriesValues ? Shipment.writeApart(apart -> Shipment.writeValues(type, apart)) : null);
   }

@@ -30,23 +30,62 @@ public final class Scope {
     }
   }
 
-  private static final Scope DRIVER = new Scope(null, null);
+  private static final long NO_ID = 0;
+
+  /** The driver and the running tasks, each at the place that its id gives. */
+  private static final Scope[] OPEN = new Scope[1 << 14];
+
   private static final ThreadLocal<@Nullable Scope> ENTERED = new ThreadLocal<>();
+  private static long lastId = NO_ID;
+  private static final Scope DRIVER = open(null, null, () -> false);
   private static volatile Scope outsideTasks = DRIVER;
 
+  private final long id;
   private final @Nullable Source source;
   private final @Nullable ClassLoader loader;
+  private final BooleanSupplier killed;
   private Table table = Table.EMPTY;
-  private volatile BooleanSupplier killed = () -> false;
-  private volatile boolean ended;
   private volatile @Nullable String firstProblem;
 
-  /** A thread known to be in this scope. Only that thread relies on it, so races are harmless. */
+  /**
+   * A thread that never leaves this scope. Only that thread relies on it, so races are harmless.
+   */
   private @Nullable Thread resident;
 
-  private Scope(@Nullable Source source, @Nullable ClassLoader loader) {
+  private Scope(
+      long id, @Nullable Source source, @Nullable ClassLoader loader, BooleanSupplier killed) {
+    this.id = id;
     this.source = source;
     this.loader = loader;
+    this.killed = killed;
+  }
+
+  private static synchronized Scope open(
+      @Nullable Source source, @Nullable ClassLoader loader, BooleanSupplier killed) {
+    do {
+      lastId++;
+    } while (OPEN[placeOf(lastId)] != null);
+    Scope scope = new Scope(lastId, source, loader, killed);
+    OPEN[placeOf(lastId)] = scope;
+    return scope;
+  }
+
+  private static int placeOf(long id) {
+    return (int) id & (OPEN.length - 1);
+  }
+
+  /**
+   * What a closure keeps of the scope that made it. With a reference, it would keep all of the
+   * scope's values alive, and Spark would count them in its size.
+   */
+  public long id() {
+    return id;
+  }
+
+  /** Null once the task has ended. */
+  public static @Nullable Scope withId(long id) {
+    Scope scope = OPEN[placeOf(id)];
+    return scope != null && scope.id == id ? scope : null;
   }
 
   public static Scope driver() {
@@ -63,7 +102,9 @@ public final class Scope {
     }
     // Outside a task nothing would end a copy's life, so an executor keeps none.
     Scope outside = outsideTasks;
-    return outside == DRIVER ? DRIVER : new Scope(outside.source, outside.loader);
+    return outside == DRIVER
+        ? DRIVER
+        : new Scope(NO_ID, outside.source, outside.loader, outside.killed);
   }
 
   /** Makes the driver's values quickest to reach from this thread, which must not be a task's. */
@@ -73,23 +114,22 @@ public final class Scope {
 
   /** Says that this JVM is not the driver's. */
   public static void beginExecutor(Source source, ClassLoader loader) {
-    outsideTasks = new Scope(source, loader);
+    outsideTasks = new Scope(NO_ID, source, loader, () -> false);
   }
 
   /** Puts this thread in a new scope, until it calls {@link #endTask}. */
   public static Scope beginTask(Source source, ClassLoader loader, BooleanSupplier killed) {
-    Scope task = new Scope(source, loader);
-    task.killed = killed;
+    Scope task = open(source, loader, killed);
     task.resident = Thread.currentThread();
     ENTERED.set(task);
     return task;
   }
 
   /** Fails if a value was missing, since code that caught the exception has gone on without it. */
-  public synchronized void endTask() {
-    ended = true;
-    resident = null;
-    table = Table.EMPTY;
+  public void endTask() {
+    synchronized (Scope.class) {
+      OPEN[placeOf(id)] = null;
+    }
     ENTERED.remove();
     String problem = firstProblem;
     if (problem != null) {
@@ -103,17 +143,14 @@ public final class Scope {
   }
 
   /**
-   * Moves this thread to the task that made a closure, if that is still running.
+   * Moves this thread to the task that made a closure, unless it has a scope of its own.
    *
    * @return the scope to {@link #leave} for afterwards, or null if the thread stays where it is
    */
   public static @Nullable Scope enter(@Nullable Scope origin) {
     Scope previous = current();
-    if (origin == null || origin == previous || origin == DRIVER || origin.ended) {
+    if (origin == null || origin == previous || origin == DRIVER || isResident(previous)) {
       return null;
-    }
-    if (isResident(previous)) {
-      previous.resident = null;
     }
     Scope entered = ENTERED.get();
     ENTERED.set(origin);

@@ -68,12 +68,15 @@ public final class Shipment implements Serializable {
     readValues(new NoteInputStream(bytes, loader), scope);
   }
 
-  static boolean isApart(ObjectOutputStream stream) {
-    return stream instanceof ApartStream;
+  /** Whether an object that is written to the stream should bring its values. */
+  static boolean takesObjectValues(ObjectOutputStream stream) {
+    return !(stream instanceof ApartStream || stream instanceof BareStream);
   }
 
   static void writeValues(Class<?> type, ObjectOutputStream stream) throws IOException {
-    if (type.getClassLoader() instanceof Driver && Scope.current().isDriver()) {
+    if (type.getClassLoader() instanceof Driver
+        && Scope.current().isDriver()
+        && !(stream instanceof BareStream)) {
       ((Driver) type.getClassLoader()).ship(type, stream);
     }
   }
@@ -99,7 +102,7 @@ public final class Shipment implements Serializable {
     readValues(stream, Scope.current());
   }
 
-  static final class ApartStream extends ObjectOutputStream {
+  private static final class ApartStream extends ObjectOutputStream {
     ApartStream(ByteArrayOutputStream bytes) throws IOException {
       super(bytes);
     }

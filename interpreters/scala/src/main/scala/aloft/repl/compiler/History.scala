@@ -12,7 +12,7 @@ private[compiler] trait History { self: Global =>
 
   /** A package or stable value to import from. Of two origins, the later has the higher order. */
   private final class Origin(val path: List[Name], val members: Type, val order: Int) {
-    lazy val implicits: List[Name] = members.implicitMembers.toList.map(_.name)
+    lazy val implicits: List[Name] = members.implicitMembers.toList.filter(_.isTerm).map(_.name)
 
     def offers(name: Name): Boolean = members.nonLocalMember(name).alternatives.exists { member =>
       member.exists && member.initialize.isPublic && typer.reallyExists(member)
