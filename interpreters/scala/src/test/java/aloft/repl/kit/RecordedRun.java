@@ -15,7 +15,16 @@ public final class RecordedRun implements RunContext {
   private final List<Table> tables = new ArrayList<>();
   private final List<String> steps = new ArrayList<>();
   private final List<Runnable> cancelActions = new ArrayList<>();
+  private final Map<String, String> properties;
   private Names names = Names.NONE;
+
+  public RecordedRun() {
+    this(Map.of());
+  }
+
+  public RecordedRun(Map<String, String> properties) {
+    this.properties = properties;
+  }
 
   @Override
   public String runId() {
@@ -29,7 +38,7 @@ public final class RecordedRun implements RunContext {
 
   @Override
   public Map<String, String> properties() {
-    return Map.of();
+    return properties;
   }
 
   @Override

@@ -1,0 +1,142 @@
+package aloft.spark.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import aloft.api.Names;
+import aloft.api.RunFailure;
+import aloft.api.RunFailure.Position;
+import aloft.api.Table;
+import aloft.api.Table.Column;
+import aloft.api.Table.Kind;
+import aloft.repl.kit.RecordedRun;
+import aloft.repl.kit.Session;
+import aloft.spark.SparkEngine;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(120)
+class SqlInterpreterTest {
+  private static final SparkEngine ENGINE = new SparkEngine();
+  private static final Session SQL = new Session(new SqlInterpreter(ENGINE));
+
+  @BeforeAll
+  static void startSpark(@TempDir Path folder) {
+    System.setProperty("spark.sql.session.timeZone", "Asia/Kolkata");
+    ENGINE.start(folder);
+  }
+
+  @AfterAll
+  static void stopSpark() {
+    ENGINE.close();
+  }
+
+  private static Table table(String code) throws Exception {
+    return SQL.record(code).tables().get(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      value = {
+        "9007199254740993L | NUMBER | 9007199254740993",
+        "cast('0.000000000000000001' as decimal(38,18)) | NUMBER | 0.000000000000000001",
+        "cast(0.1 as float) | NUMBER | 0.1",
+        "double('-inf') | NUMBER | -Infinity",
+        "'00042' | TEXT | 00042",
+        "'null' | TEXT | null",
+        "'' | TEXT | ~~",
+        "cast(null as int) | NUMBER |",
+        "true | BOOLEAN | true",
+        "date'1500-02-28' | DATE | 1500-02-28",
+        "timestamp'2024-01-31 04:00:00.000001Z' | TIMESTAMP | 2024-01-31 09:30:00.000001+05:30",
+        "timestamp_ntz'2024-01-31 04:00:00' | TIMESTAMP | 2024-01-31 04:00:00",
+        "cast('hi' as binary) | BINARY | 6869",
+        "array(1.50, null) | NESTED | [1.50,null]",
+        "map(1, named_struct('a', '\"', 'b', double('nan'))) | NESTED | {\"1\":{\"a\":\"\\\"\",\"b\":\"NaN\"}}"
+      })
+  void aValueKeepsItsKindAndItsExactText(String expression, Kind kind, String text)
+      throws Exception {
+    Table table = table("select " + expression);
+    assertThat(table.columns().get(0).kind()).isEqualTo(kind);
+    assertThat(table.rows().get(0)).containsExactly(text);
+  }
+
+  @Test
+  void namesMayRepeat() throws Exception {
+    assertThat(table("select 1 a, 'x' a").columns())
+        .containsExactly(new Column("a", Kind.NUMBER, "int"), new Column("a", Kind.TEXT, "string"));
+  }
+
+  @Test
+  void onlySemicolonsThatSparkSeesEndAStatement() throws Exception {
+    String code =
+        "-- it's; one\nselect '😀;\\';' `a;`; /* ; /* ; */ ; */ ;; select r'\\' ; select 3 -- ;";
+    assertThat(SQL.record(code).tables())
+        .extracting(table -> table.rows().get(0).get(0))
+        .containsExactly("😀;';", "\\", "3");
+    assertThat(table("begin declare n = 1; select n + 1; end;").rows())
+        .containsExactly(List.of("2"));
+    assertThat(SQL.record("-- nothing").tables()).isEmpty();
+  }
+
+  @Test
+  void aResultSaysWhetherItIsWhole() throws Exception {
+    assertThat(table("select * from range(1000)").truncated()).isFalse();
+    Table cut = table("select * from range(1001)");
+    assertThat(cut.truncated()).isTrue();
+    assertThat(cut.rows()).hasSize(1000);
+    RecordedRun raised =
+        SQL.record("select * from range(1001)", new RecordedRun(Map.of("limit", "2000")));
+    assertThat(raised.tables().get(0).rows()).hasSize(1001);
+    assertThatException()
+        .isThrownBy(() -> SQL.record("select 1", new RecordedRun(Map.of("limit", "0"))))
+        .withMessageContaining("from 1 to 100000");
+  }
+
+  @Test
+  void anErrorPointsIntoTheParagraphAndStopsTheRest() throws Exception {
+    RunFailure failure =
+        SQL.failureOf("select 1;\n  select '😀', nope;\ncreate table never (a int)");
+    assertThat(failure.position()).contains(new Position(2, 16));
+    assertThat(failure)
+        .hasMessageStartingWith("[UNRESOLVED_COLUMN")
+        .hasMessageNotContaining("\tat ");
+    assertThat(table("show tables like 'never'").rows()).isEmpty();
+  }
+
+  @Test
+  void aFailedJobLeadsWithItsCause() {
+    assertThat(SQL.failureOf("select 1 / (id - 2) from range(5)"))
+        .hasMessageStartingWith("[DIVIDE_BY_ZERO]")
+        .hasMessageNotContaining("\tat ");
+  }
+
+  @Test
+  void aVariableWithoutAValueIsAnErrorAndNotEmptyText() throws Exception {
+    assertThat(SQL.failureOf("select '${city=Oslo}'"))
+        .hasMessageContaining("${city=Oslo} has no value");
+    assertThat(SQL.record("set n=5; select ${n} -- ${other}").tables().get(1).rows())
+        .containsExactly(List.of("5"));
+  }
+
+  @Test
+  void aRunReportsTheTablesThatItDefinedAndUsed() throws Exception {
+    SQL.run("create table orders as select 1 id; create temp view recent as select 1 id");
+    String code =
+        "create table joined as select * from orders where id in (select id from recent); select * from joined";
+    assertThat(SQL.record(code).names())
+        .isEqualTo(
+            new Names(
+                List.of("table:default.joined"), List.of("table:default.orders", "table:recent")));
+  }
+}
