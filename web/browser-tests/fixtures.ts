@@ -28,7 +28,7 @@ export const test = base.extend<Fixtures>({
     await provide(async (page) => {
       page.on("pageerror", (error) => errors.push(String(error)));
       page.on("console", (message) => {
-        const excused = server.turnedPagesAway && TURNED_AWAY.test(message.text());
+        const excused = server.wasStopped && TURNED_AWAY.test(message.text());
         if (message.type() === "error" && !excused) errors.push(message.text());
       });
       await page.goto(server.link);

@@ -8,8 +8,8 @@ const COMMAND = join(import.meta.dirname, "../../bin/aloft");
 /** The real server. After a restart it has the same port and data, so open pages find it again. */
 export class Server {
   link = "";
-  /** Whether it has been stopped or has refused a token, which browsers report as errors. */
-  turnedPagesAway = false;
+  /** Whether it has been stopped, after which browsers report refused requests as errors. */
+  wasStopped = false;
   private child: ChildProcess | undefined;
 
   constructor(readonly folder: string) {}
@@ -47,7 +47,7 @@ export class Server {
   }
 
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
-    this.turnedPagesAway = true;
+    this.wasStopped = true;
     if (!this.child?.kill(signal)) return;
     this.thaw();
     await once(this.child, "exit");

@@ -1,14 +1,15 @@
 import type { SeriesOption } from "echarts";
 import type { Table, View } from "../generated/messages";
 import { countUnreadable, kindOf, labelOf, type Pivot, pivot } from "./aggregate";
-import { omission, type Plot, refuseIfCrowded } from "./plot";
+import { ALL_AT_ONCE, omission, type Plot, refuseIfCrowded } from "./plot";
 import { categoryScale, drawable, scaleFor } from "./scale";
-import { axisOption, baseOption, type Colours, seriesColour } from "./style";
+import { axisOption, baseOption, type Colours, seriesColour, slantWhenNarrow } from "./style";
 import { tooltip } from "./tooltip";
 import { measureName } from "./view";
 
 const MAX_SLICES = 200;
 const MAX_POINTS_WITH_SYMBOLS = 40;
+const BARS = { ...ALL_AT_ONCE, type: "bar", barMaxWidth: 84, barGap: "8%" } as const;
 
 /** The charts of aggregated values: bar, area, line and pie. */
 export function pivotPlot(table: Table, view: View, colours: Colours): Plot {
@@ -42,7 +43,7 @@ function alongAxis({ keys, series }: Pivot, table: Table, view: View, colours: C
       .map(({ index, x }) => [x, drawable(values.get(index))]);
     if (mode === "BAR") {
       const stack = view.stacked ? "all" : undefined;
-      return { type: "bar", name, data: points, stack, barMaxWidth: 84, barGap: "8%" };
+      return { ...BARS, name, data: points, stack };
     }
     const showSymbol = points.length <= MAX_POINTS_WITH_SYMBOLS;
     const line = { type: "line", name, symbol: "circle", symbolSize: 5, showSymbol } as const;
@@ -89,6 +90,7 @@ function alongAxis({ keys, series }: Pivot, table: Table, view: View, colours: C
         name: view.values.map(measureName).join(", "),
       }),
       series: drawn,
+      media: slantWhenNarrow(scale),
     },
   };
 }

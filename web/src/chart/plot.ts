@@ -4,6 +4,9 @@ import { counted } from "../ui/words";
 const MAX_SERIES = 100;
 const MAX_MARKS = 500_000;
 
+/** Drawing a few marks in each frame would show a part of the data as if it were all. */
+export const ALL_AT_ONCE = { progressive: 0, large: true, largeThreshold: 2000 } as const;
+
 export interface Drawing {
   readonly option: EChartsOption;
   readonly marks: number;

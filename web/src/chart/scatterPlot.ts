@@ -1,12 +1,15 @@
 import type { SeriesOption } from "echarts";
 import type { Field, Table, View } from "../generated/messages";
 import type { Row } from "../table/values";
+import { counted } from "../ui/words";
 import { kindOf, labelOf, partition } from "./aggregate";
-import { omission, type Plot, refuseIfCrowded } from "./plot";
+import { ALL_AT_ONCE, omission, type Plot, refuseIfCrowded } from "./plot";
 import { drawable, scaleFor } from "./scale";
 import { axisOption, baseOption, type Colours } from "./style";
 import { tooltip } from "./tooltip";
 
+/** Points of one size are drawn as a single shape, and the others one by one. */
+const MAX_SIZED_POINTS = 10_000;
 const PLAIN_DIAMETER = 8;
 const SMALLEST_DIAMETER = 3;
 const LARGEST_DIAMETER = 34;
@@ -26,6 +29,10 @@ export function scatterPlot(table: Table, view: View, colours: Colours): Plot {
   const groups = partition(table, group ? [group] : []);
   const refusal = refuseIfCrowded(groups.length, table.rows.length);
   if (refusal) return refusal;
+  if (size && table.rows.length > MAX_SIZED_POINTS) {
+    const title = `At most ${counted(MAX_SIZED_POINTS, "point")} can have a size`;
+    return { title, remedy: "Choose no size, or aggregate in the query." };
+  }
 
   const scaleOf = (field: Field) =>
     scaleFor(
@@ -69,6 +76,7 @@ export function scatterPlot(table: Table, view: View, colours: Colours): Plot {
       yAxis: axisOption(up, colours, { name: y.name, scale: true }),
       series: series.map(
         ({ name, points }): SeriesOption => ({
+          ...ALL_AT_ONCE,
           type: "scatter",
           name,
           large: !size,

@@ -83,6 +83,20 @@ export function baseOption(colours: Colours, hasLegend: boolean): EChartsOption 
   };
 }
 
+const MAX_SLANTED_LABELS = 60;
+const MAX_LABEL_WIDTH = 120;
+
+/** Where the chart is too narrow for its categories' labels, they slant rather than go missing. */
+export function slantWhenNarrow({ categories = [] }: Scale): EChartsOption["media"] {
+  if (categories.length > MAX_SLANTED_LABELS) return undefined;
+  const longest = Math.max(0, ...categories.map((label) => label.length));
+  if (longest <= 3) return undefined;
+  const labelWidth = Math.min(7 * longest, MAX_LABEL_WIDTH) + 16;
+  const slant = (rotate: number) => ({ xAxis: { axisLabel: { rotate } } });
+  const maxWidth = categories.length * labelWidth + 80;
+  return [{ query: { maxWidth }, option: slant(40) }, { option: slant(0) }];
+}
+
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 15 });
 
 /** Without separators, since a number on an axis is as often a year as an amount. */
@@ -91,7 +105,7 @@ function tickLabel(value: number): string {
   return size >= 1e4 && size < 1e15 && value % 100 === 0 ? COMPACT.format(value) : String(value);
 }
 
-const TIME_LABELS = { month: "{MMM}", day: "{MMM} {d}" };
+const TIME_LABELS = { month: "{MMM} {yyyy}", day: "{MMM} {d}" };
 
 export function axisOption(
   { type, categories }: Pick<Scale, "type" | "categories">,
@@ -101,7 +115,7 @@ export function axisOption(
   const formats = {
     value: { formatter: tickLabel },
     time: { formatter: TIME_LABELS },
-    category: { width: 120, overflow: "truncate" },
+    category: { width: MAX_LABEL_WIDTH, overflow: "truncate", hideOverlap: false },
   };
   return {
     type,

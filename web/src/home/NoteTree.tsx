@@ -3,7 +3,6 @@ import {
   ArchiveRestore,
   ChevronDown,
   ChevronRight,
-  Download,
   FileText,
   Folder,
   Pencil,
@@ -13,8 +12,8 @@ import {
 import { useMemo } from "react";
 import { create } from "zustand";
 import type { NoteSummary } from "../generated/messages";
-import { exportNote } from "../server/files";
 import { isInTrash } from "../server/paths";
+import { ExportItem } from "../ui/ExportItem";
 import { IconButton } from "../ui/IconButton";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
 import { noteAddress } from "../ui/route";
@@ -118,11 +117,7 @@ function NoteLine({ row: { note, name }, request, ask }: Actions & { row: NoteRo
         ) : (
           <>
             <MenuItem icon={Pencil} label="Rename or move" onSelect={asking("move")} />
-            <MenuItem
-              icon={Download}
-              label="Export"
-              onSelect={() => exportNote(noteId, path).catch(showError)}
-            />
+            <ExportItem noteId={noteId} path={path} />
             <MenuSeparator />
             <MenuItem
               icon={Trash2}

@@ -1,7 +1,6 @@
 import {
   Check,
   CloudOff,
-  Download,
   Eraser,
   FastForward,
   RotateCcw,
@@ -10,13 +9,12 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import { useState } from "react";
-import { exportNote } from "../server/files";
 import { foldersOf, isInTrash, noteName } from "../server/paths";
 import { Dialog } from "../ui/Dialog";
+import { ExportItem } from "../ui/ExportItem";
 import { InlineInput } from "../ui/InlineInput";
 import { InterpreterSelect } from "../ui/InterpreterSelect";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
-import { showError } from "../ui/Toasts";
 import { clearOutputs, isBusy, runAll, send } from "./actions";
 import { useNote, useSession } from "./session";
 
@@ -106,11 +104,7 @@ function NoteMenu({ path, interpreter }: { path: string; interpreter: string }) 
           label="Restart interpreter"
           onSelect={() => setRestarting(true)}
         />
-        <MenuItem
-          icon={Download}
-          label="Export"
-          onSelect={() => exportNote(noteId, path).catch(showError)}
-        />
+        <ExportItem noteId={noteId} path={path} />
         <MenuSeparator />
         <MenuItem
           icon={Trash2}

@@ -30,9 +30,10 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
   const { id, display, outputs } = paragraph;
   const session = useSession();
   const section = useRef<HTMLElement>(null);
+  const card = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorHandle>(null);
   const focusWanted = useNote((state) => state.focusWanted === id);
-  const near = useNearScreen(section, eager || focusWanted);
+  const near = useNearScreen(card, eager || focusWanted);
   const groups = useServer((server) => server.groups);
   const defaultGroup = useNote((state) => state.note?.defaultInterpreter ?? "");
   const language = languageOf(prefixOf(paragraph.text), defaultGroup, groups);
@@ -101,7 +102,7 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
           onClick={() => insertParagraph(session, indexOf(session, id))}
         />
       )}
-      <div className="card">
+      <div ref={card} className="card">
         <ParagraphBar paragraph={paragraph} language={language} near={near} />
         {!display.codeHidden && code}
         {showsOutput && (

@@ -2,17 +2,9 @@ import { hasCode, inheritedPrefix, languageOf, prefixOf } from "../editor/prefix
 import type { Command, Display, Paragraph, ParagraphId } from "../generated/messages";
 import { useServer } from "../server/connection";
 import { newParagraphId } from "../server/ids";
+import { DEFAULT_DISPLAY } from "../sync/changes";
 import { showError, toast } from "../ui/Toasts";
 import type { NoteSession } from "./session";
-
-const DEFAULT_DISPLAY: Display = {
-  title: "",
-  titleShown: false,
-  codeHidden: false,
-  outputHidden: false,
-  width: 12,
-  enabled: true,
-};
 
 export function isBusy({ run, waiting }: Paragraph): boolean {
   return run?.status === "RUNNING" || waiting.length > 0;

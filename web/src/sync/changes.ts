@@ -1,8 +1,17 @@
-import type { Change, Edit, Note, Paragraph, ParagraphId } from "../generated/messages";
+import type { Change, Display, Edit, Note, Paragraph, ParagraphId } from "../generated/messages";
 import { applyRanges } from "./ranges";
 
 /** Every edit but those of a paragraph's text, which go through its draft. */
 export type LayoutEdit = Exclude<Edit, { kind: "EditText" | "SetText" }>;
+
+export const DEFAULT_DISPLAY: Display = {
+  title: "",
+  titleShown: false,
+  codeHidden: false,
+  outputHidden: false,
+  width: 12,
+  enabled: true,
+};
 
 export function findParagraph(note: Note, id: ParagraphId): Paragraph | undefined {
   return note.paragraphs.find((paragraph) => paragraph.id === id);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Browser, Hub, settle } from "../testing/network";
-import { DISPLAY, noteOf } from "../testing/notes";
+import { noteOf } from "../testing/notes";
+import { DEFAULT_DISPLAY } from "./changes";
 
 const SEEDS = Array.from({ length: 300 }, (_, index) => index + 1);
 const STEPS = 400;
@@ -38,7 +39,7 @@ function simulate(seed: number, destructive: boolean) {
       if (below(2)) for (const each of browsers) each.reconnect();
       hub.reload();
     } else if (dice < 155) {
-      const blank = { text: "", display: DISPLAY };
+      const blank = { text: "", display: DEFAULT_DISPLAY };
       browser.sync.edit({ kind: "InsertParagraph", paragraphId: `new${step}`, index, ...blank });
     } else if (paragraphId === undefined) {
       browser.receiveOne();

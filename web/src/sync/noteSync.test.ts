@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Browser, Hub, settle } from "../testing/network";
-import { DISPLAY, noteOf } from "../testing/notes";
+import { noteOf } from "../testing/notes";
+import { DEFAULT_DISPLAY } from "./changes";
 
 function twoBrowsers(texts: Record<string, string> = { a: "middle" }) {
   const hub = new Hub(noteOf(texts));
@@ -81,7 +82,7 @@ test("edits that the server cannot store are kept until it can", () => {
     paragraphId: "b",
     index: 1,
     text: "",
-    display: DISPLAY,
+    display: DEFAULT_DISPLAY,
   });
   mine.type("b", { insert: "new" });
   settle(mine);

@@ -1,17 +1,9 @@
-import type { Display, Kind, Note, Paragraph, Table } from "../generated/messages";
-
-export const DISPLAY: Display = {
-  title: "",
-  titleShown: false,
-  codeHidden: false,
-  outputHidden: false,
-  width: 12,
-  enabled: true,
-};
+import type { Kind, Note, Paragraph, Table } from "../generated/messages";
+import { DEFAULT_DISPLAY } from "../sync/changes";
 
 export function paragraphOf(id: string, text: string): Paragraph {
   const neverRun = { views: {}, waiting: [], run: null, outputs: [] };
-  return { id, text, textVersion: 0, display: DISPLAY, ...neverRun };
+  return { id, text, textVersion: 0, display: DEFAULT_DISPLAY, ...neverRun };
 }
 
 export function noteOf(texts: Record<string, string>): Note {
