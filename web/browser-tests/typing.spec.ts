@@ -10,8 +10,8 @@ for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     server.freeze();
     await page.keyboard.type(" unanswered,");
     await server.stop(signal);
-    await expect(page.getByRole("status")).toContainText("Your changes are kept in this tab");
     await page.keyboard.type(" offline");
+    await expect(page.getByRole("status")).toContainText("Your changes are kept in this tab");
     await button(page, "Add paragraph").click();
     await page.keyboard.type("added offline");
 
