@@ -16,6 +16,7 @@ public interface Interpreter extends AutoCloseable {
     return false;
   }
 
+  /** Called when the session is closed, after its last run. */
   @Override
   default void close() {}
 }

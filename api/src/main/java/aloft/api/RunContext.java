@@ -7,6 +7,9 @@ public interface RunContext {
   /** Unique among all runs. */
   String runId();
 
+  /** The same for runs that share their variables. */
+  String sessionId();
+
   String user();
 
   /** What the paragraph's prefix holds in parentheses, as in {@code %sql(limit=10)}. */

@@ -4,7 +4,6 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.Socket;
 import java.util.function.Function;
 import org.apache.thrift.TConfiguration;
 import org.apache.thrift.TException;
@@ -28,19 +27,17 @@ public final class Connection<P> implements Closeable {
 
   private static final int BUFFER_BYTES = 64 * 1024;
 
-  private final Socket socket;
+  private final Link link;
   private final TProtocol incoming;
   private final P peer;
 
-  /** The socket has been through its {@link Handshake}. */
-  public Connection(Socket socket, Function<TProtocol, P> client) throws IOException {
-    this.socket = socket;
-    socket.setTcpNoDelay(true);
+  /** The link has been through its {@link Handshake}. */
+  public Connection(Link link, Function<TProtocol, P> client) throws IOException {
+    this.link = link;
     try {
       TConfiguration limits = new TConfiguration();
-      BufferedInputStream input = new BufferedInputStream(socket.getInputStream(), BUFFER_BYTES);
-      BufferedOutputStream output =
-          new BufferedOutputStream(socket.getOutputStream(), BUFFER_BYTES);
+      BufferedInputStream input = new BufferedInputStream(link.input(), BUFFER_BYTES);
+      BufferedOutputStream output = new BufferedOutputStream(link.output(), BUFFER_BYTES);
       incoming = new TCompactProtocol(new TIOStreamTransport(limits, input));
       peer = client.apply(new TCompactProtocol(new TIOStreamTransport(limits, output)));
     } catch (TTransportException failure) {
@@ -72,10 +69,6 @@ public final class Connection<P> implements Closeable {
 
   @Override
   public void close() {
-    try {
-      socket.close();
-    } catch (IOException alreadyBroken) {
-      // Closed is all that was wanted.
-    }
+    link.close();
   }
 }

@@ -1,12 +1,14 @@
 package aloft.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.io.EOFException;
 import java.io.IOException;
-import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.concurrent.CompletableFuture;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -23,28 +25,52 @@ public enum Handshake {
 
   private static final String ALGORITHM = "HmacSHA256";
   private static final int BYTES = 32;
-  private static final int TIMEOUT_MILLIS = 30_000;
+  private static final int TIMEOUT_SECONDS = 30;
 
-  public void perform(Socket socket, String secret) throws IOException {
-    socket.setSoTimeout(TIMEOUT_MILLIS);
-    socket.setTcpNoDelay(true);
-    byte[] challenge = new byte[BYTES];
-    new SecureRandom().nextBytes(challenge);
-    socket.getOutputStream().write(challenge);
-    socket.getOutputStream().write(sign(secret, socket.getInputStream().readNBytes(BYTES)));
-    byte[] expected = (this == SERVER ? WORKER : SERVER).sign(secret, challenge);
-    if (!MessageDigest.isEqual(expected, socket.getInputStream().readNBytes(BYTES))) {
-      throw new IOException("The other end has another secret, or another version of Aloft.");
+  /** Closes the link if the other end does not prove itself in time. */
+  public void perform(Link link, String secret) throws IOException {
+    CompletableFuture<Boolean> proven =
+        new CompletableFuture<Boolean>().completeOnTimeout(false, TIMEOUT_SECONDS, SECONDS);
+    Object unused =
+        proven.thenAccept(
+            succeeded -> {
+              if (!succeeded) {
+                link.close();
+              }
+            });
+    try {
+      byte[] challenge = new byte[BYTES];
+      new SecureRandom().nextBytes(challenge);
+      byte[] proof = exchange(link, sign(secret, link, exchange(link, challenge)));
+      byte[] expected = (this == SERVER ? WORKER : SERVER).sign(secret, link, challenge);
+      if (!MessageDigest.isEqual(expected, proof)) {
+        throw new IOException("The other end has another secret, or another version of Aloft.");
+      }
+      proven.complete(true);
+    } finally {
+      proven.complete(false);
     }
-    socket.setSoTimeout(0);
   }
 
-  /** The signer's role is signed as well, so a proof cannot be reflected back to its sender. */
-  private byte[] sign(String secret, byte[] challenge) {
+  private static byte[] exchange(Link link, byte[] ours) throws IOException {
+    link.output().write(ours);
+    link.output().flush();
+    byte[] theirs = link.input().readNBytes(BYTES);
+    if (theirs.length < BYTES) {
+      throw new EOFException("The other end closed the connection.");
+    }
+    return theirs;
+  }
+
+  /**
+   * The signer's role is signed as well, so a proof cannot be reflected to its sender. So is the
+   * link's identity, so a proof cannot be passed on by someone in the middle.
+   */
+  private byte[] sign(String secret, Link link, byte[] challenge) {
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(secret.getBytes(UTF_8), ALGORITHM));
-      mac.update((PROTOCOL + name()).getBytes(UTF_8));
+      mac.update((PROTOCOL + name() + link.identity()).getBytes(UTF_8));
       return mac.doFinal(challenge);
     } catch (GeneralSecurityException impossible) {
       throw new IllegalStateException(impossible);

@@ -11,33 +11,42 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class HandshakeTest {
-  private static void meet(Handshake peer, String peerSecret) throws IOException {
+  private static void meet(Handshake peer, String peerSecret, String peerIdentity)
+      throws IOException {
     try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
         Socket dialled = new Socket(listener.getInetAddress(), listener.getLocalPort());
         Socket accepted = listener.accept()) {
+      Link link =
+          new Link(dialled.getInputStream(), dialled.getOutputStream(), dialled, peerIdentity);
       new Thread(
               new FutureTask<>(
                   () -> {
-                    peer.perform(dialled, peerSecret);
+                    peer.perform(link, peerSecret);
                     return null;
                   }))
           .start();
-      Handshake.SERVER.perform(accepted, "secret");
+      Handshake.SERVER.perform(Link.over(accepted), "secret");
     }
   }
 
   @Test
   void aWorkerWithTheSecretIsAccepted() {
-    assertThatCode(() -> meet(Handshake.WORKER, "secret")).doesNotThrowAnyException();
+    assertThatCode(() -> meet(Handshake.WORKER, "secret", "")).doesNotThrowAnyException();
   }
 
   @Test
   void aWorkerWithAnotherSecretIsRefused() {
-    assertThatThrownBy(() -> meet(Handshake.WORKER, "guess")).hasMessageContaining("secret");
+    assertThatThrownBy(() -> meet(Handshake.WORKER, "guess", "")).hasMessageContaining("secret");
   }
 
   @Test
   void aServersOwnProofIsRefused() {
-    assertThatThrownBy(() -> meet(Handshake.SERVER, "secret")).hasMessageContaining("secret");
+    assertThatThrownBy(() -> meet(Handshake.SERVER, "secret", "")).hasMessageContaining("secret");
+  }
+
+  @Test
+  void aProofFromAnotherEncryptedLinkIsRefused() {
+    assertThatThrownBy(() -> meet(Handshake.WORKER, "secret", "other"))
+        .hasMessageContaining("secret");
   }
 }

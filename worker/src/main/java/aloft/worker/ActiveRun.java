@@ -5,15 +5,14 @@ import aloft.api.Names;
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
 import aloft.api.Table;
-import aloft.protocol.Connection;
 import aloft.protocol.WireTables;
 import aloft.protocol.generated.RunEnd;
 import aloft.protocol.generated.RunRequest;
-import aloft.protocol.generated.ServerService;
 import aloft.protocol.generated.WireFailure;
 import aloft.protocol.generated.WireTable;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,23 +21,31 @@ import org.jspecify.annotations.Nullable;
 /** One run inside the worker, from its arrival to its end. */
 final class ActiveRun implements RunContext {
   private final RunRequest request;
-  private final Connection<ServerService.Iface> server;
+  private final RunRecord record;
   private final PrintBuffer printed;
   private final List<Runnable> cancelActions = new ArrayList<>();
   private volatile Names names = Names.NONE;
   private volatile boolean cancelled;
+  private volatile boolean quiet;
   private @Nullable Thread thread;
 
-  ActiveRun(RunRequest request, Connection<ServerService.Iface> server) {
+  ActiveRun(RunRequest request, RunRecord record) {
     this.request = request;
-    this.server = server;
-    printed = new PrintBuffer(text -> server.send(peer -> peer.printed(request.runId, text)));
+    this.record = record;
+    printed =
+        new PrintBuffer(
+            text -> {
+              if (!quiet) {
+                record.printed(text);
+              }
+            });
   }
 
   void execute(Interpreter interpreter, OutputCapture capture) {
     RunEnd end = new RunEnd();
+    long start = System.nanoTime();
     if (begin()) {
-      server.send(peer -> peer.started(runId()));
+      record.add(peer -> peer.started(runId(), millisSince(start)));
       capture.begin(printed, !interpreter.runsConcurrently());
       try {
         interpreter.run(request.code, this);
@@ -52,7 +59,24 @@ final class ActiveRun implements RunContext {
       end.setCancelled(true);
     }
     printed.close();
-    server.send(peer -> peer.ended(runId(), end.setDefined(names.defined()).setUsed(names.used())));
+    end.setDefined(names.defined()).setUsed(names.used()).setElapsedMillis(millisSince(start));
+    record.add(peer -> peer.ended(runId(), end));
+  }
+
+  private static long millisSince(long nanos) {
+    return Duration.ofNanos(System.nanoTime() - nanos).toMillis();
+  }
+
+  /** Runs other code than the paragraph's as part of this run, and shows nothing of it. */
+  void runQuietly(Interpreter interpreter, String code) throws Exception {
+    quiet = true;
+    try {
+      interpreter.run(code, this);
+    } finally {
+      printed.flush();
+      names = Names.NONE;
+      quiet = false;
+    }
   }
 
   private synchronized boolean begin() {
@@ -121,6 +145,11 @@ final class ActiveRun implements RunContext {
   }
 
   @Override
+  public String sessionId() {
+    return request.sessionId;
+  }
+
+  @Override
   public String user() {
     return request.user;
   }
@@ -139,12 +168,14 @@ final class ActiveRun implements RunContext {
   public void show(Table table) {
     WireTable encoded = WireTables.encode(table);
     printed.flush();
-    server.send(peer -> peer.showed(runId(), encoded));
+    if (!quiet) {
+      record.add(peer -> peer.showed(runId(), encoded));
+    }
   }
 
   @Override
   public void step(String step) {
-    server.send(peer -> peer.stepped(runId(), step));
+    record.add(peer -> peer.stepped(runId(), step));
   }
 
   @Override

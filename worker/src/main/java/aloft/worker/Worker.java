@@ -1,60 +1,65 @@
 package aloft.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import aloft.api.InterpreterGroup;
+import aloft.protocol.Announcement;
 import aloft.protocol.Connection;
 import aloft.protocol.Handshake;
+import aloft.protocol.Link;
 import aloft.protocol.generated.ServerService;
-import aloft.protocol.generated.WorkerService;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.file.Path;
+import java.util.Objects;
 import java.util.ServiceLoader;
-import java.util.concurrent.CompletableFuture;
 
 /**
- * The process that hosts one interpreter group. Its arguments are the server's port and data
- * folder. Its secret comes on standard input, where other processes cannot read it.
+ * The process that hosts one interpreter group. It listens on loopback, and the server dials it, so
+ * a restarted server can do so again. Its secret is the first line of its standard input, where
+ * other processes cannot read it.
  */
 public final class Worker {
-  /** How long shutdown hooks, such as Spark's, may take. */
-  private static final int EXIT_SECONDS = 5;
-
   private Worker() {}
 
-  public static void main(String[] arguments) throws Exception {
-    String secret = new String(System.in.readAllBytes(), UTF_8);
+  public static void main(String[] arguments) throws IOException {
+    BufferedReader launcher = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    String secret = Objects.requireNonNull(launcher.readLine(), "The launcher sent no secret.");
+    // Code that reads its input finds none, and does not wait for ever.
+    System.setIn(InputStream.nullInputStream());
+    PrintStream announcements = System.out;
     OutputCapture capture = OutputCapture.install();
-    InterpreterGroup group =
-        ServiceLoader.load(InterpreterGroup.class)
-            .findFirst()
-            .orElseThrow(() -> new IllegalStateException("No interpreter is on the class path."));
-    group.start(Path.of(arguments[1]));
-    try (Socket socket =
-        new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0]))) {
-      Handshake.WORKER.perform(socket, secret);
-      Connection<ServerService.Iface> server = new Connection<>(socket, ServerService.Client::new);
-      Exception cause =
-          server.serve(new WorkerService.Processor<>(new RunHost(group, server, capture)));
-      capture.log().println("Stopping, since the connection to the server ended: " + cause);
-    } catch (Exception failure) {
-      failure.printStackTrace(capture.log());
-    } finally {
-      exit(group);
-    }
+    Lifetime lifetime = new Lifetime(capture.log());
+    lifetime.guard(
+        () -> {
+          InterpreterGroup group = ServiceLoader.load(InterpreterGroup.class).iterator().next();
+          Host host = new Host(group, capture, lifetime);
+          lifetime.watchLauncher(launcher);
+          try (ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            long pid = ProcessHandle.current().pid();
+            announcements.println(new Announcement(pid, listener.getLocalPort()).line());
+            while (true) {
+              Socket socket = listener.accept();
+              // Each on its own thread, so that a silent stranger cannot keep the server waiting.
+              new Thread(() -> lifetime.guard(() -> serve(socket, secret, host)), "server").start();
+            }
+          }
+        });
   }
 
-  /** A worker without its server is of no use, so nothing may keep it or its children alive. */
-  private static void exit(InterpreterGroup group) {
-    ProcessHandle.current().descendants().forEach(ProcessHandle::destroy);
-    CompletableFuture.delayedExecutor(EXIT_SECONDS, SECONDS, Runnable::run)
-        .execute(() -> Runtime.getRuntime().halt(1));
-    try {
-      group.close();
-    } finally {
-      System.exit(0);
+  private static void serve(Socket socket, String secret, Host host) {
+    try (socket) {
+      Link link = Link.over(socket);
+      Handshake.WORKER.perform(link, secret);
+      Connection<ServerService.Iface> server = new Connection<>(link, ServerService.Client::new);
+      host.serve(server);
+    } catch (IOException stranger) {
+      // Whoever it was has been disconnected.
     }
   }
 }

@@ -1,6 +1,7 @@
 package aloft.spark;
 
 import java.nio.file.Path;
+import java.util.Map;
 import org.apache.spark.SparkConf;
 
 /** The settings that suit a notebook. One that the user has set is left as it is. */
@@ -9,16 +10,21 @@ final class SparkDefaults {
 
   private SparkDefaults() {}
 
-  static SparkConf configuration(Path dataFolder) {
-    SparkConf configuration =
-        new SparkConf()
-            .setIfMissing("spark.master", "local[*]")
-            .setIfMissing("spark.app.name", "Aloft")
-            .setIfMissing("spark.scheduler.mode", "FAIR")
-            .setIfMissing("spark.ui.showConsoleProgress", "false")
-            .setIfMissing(
-                "spark.sql.warehouse.dir",
-                dataFolder.resolve("warehouse").toAbsolutePath().toString());
+  static SparkConf configuration(Path dataFolder, Map<String, String> properties) {
+    SparkConf configuration = new SparkConf();
+    properties.forEach(
+        (name, value) -> {
+          if (name.startsWith("spark.")) {
+            configuration.set(name, value);
+          }
+        });
+    configuration
+        .setIfMissing("spark.master", "local[*]")
+        .setIfMissing("spark.app.name", "Aloft")
+        .setIfMissing("spark.scheduler.mode", "FAIR")
+        .setIfMissing("spark.ui.showConsoleProgress", "false")
+        .setIfMissing(
+            "spark.sql.warehouse.dir", dataFolder.resolve("warehouse").toAbsolutePath().toString());
     if (configuration.get("spark.master").startsWith("local")) {
       int cores = Runtime.getRuntime().availableProcessors();
       configuration

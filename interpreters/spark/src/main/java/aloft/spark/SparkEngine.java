@@ -6,6 +6,7 @@ import aloft.repl.Workspace;
 import aloft.spark.catalog.SavedCatalog;
 import com.google.common.base.Throwables;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -21,8 +22,8 @@ public final class SparkEngine implements AutoCloseable {
   private final Workspace workspace = SparkWorkspace.create();
 
   /** Starts Spark in the background. */
-  public void start(Path dataFolder) {
-    session.completeAsync(() -> createSession(dataFolder), this::inBackground);
+  public void start(Path dataFolder, Map<String, String> properties) {
+    session.completeAsync(() -> createSession(dataFolder, properties), this::inBackground);
   }
 
   private void inBackground(Runnable work) {
@@ -33,8 +34,8 @@ public final class SparkEngine implements AutoCloseable {
     thread.start();
   }
 
-  private SparkSession createSession(Path dataFolder) {
-    SparkConf configuration = SparkDefaults.configuration(dataFolder);
+  private SparkSession createSession(Path dataFolder, Map<String, String> properties) {
+    SparkConf configuration = SparkDefaults.configuration(dataFolder, properties);
     SparkWorkspace.connect(workspace, configuration);
     SparkSession started = SparkSession.builder().config(configuration).getOrCreate();
     SavedCatalog.install(started, dataFolder.resolve("warehouse"));
@@ -73,6 +74,8 @@ public final class SparkEngine implements AutoCloseable {
     AtomicBoolean cancelled = new AtomicBoolean();
     spark.addJobTag(tag);
     spark.setInterruptOnCancel(true);
+    // Pools take turns, so one session's long job does not starve another's.
+    spark.setLocalProperty("spark.scheduler.pool", context.sessionId());
     context.onCancel(
         () -> {
           cancelled.set(true);

@@ -4,6 +4,7 @@ import aloft.api.Interpreter;
 import aloft.api.InterpreterGroup;
 import aloft.spark.sql.SqlInterpreter;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -16,8 +17,8 @@ public final class SparkGroup implements InterpreterGroup {
   private final Queue<Interpreter> unopened = new ConcurrentLinkedQueue<>();
 
   @Override
-  public void start(Path dataFolder) {
-    engine.start(dataFolder);
+  public void start(Path dataFolder, Map<String, String> properties) {
+    engine.start(dataFolder, properties);
     ScalaInterpreter first = new ScalaInterpreter(engine);
     first.warmUp();
     unopened.add(first);

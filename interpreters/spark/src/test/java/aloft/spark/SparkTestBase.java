@@ -3,6 +3,7 @@ package aloft.spark;
 import aloft.repl.kit.Session;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
@@ -25,7 +26,7 @@ abstract class SparkTestBase implements ValueCases, ObjectCases, ClassCases, Dat
     configure();
     dataFolder = folder;
     group = new SparkGroup();
-    group.start(folder);
+    group.start(folder, Map.of());
     scala = new Session(group.open("spark", "shared"));
     sql = new Session(group.open("sql", "shared"));
   }

@@ -14,6 +14,7 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
   private static final org.apache.thrift.protocol.TField FAILURE_FIELD_DESC = new org.apache.thrift.protocol.TField("failure", org.apache.thrift.protocol.TType.STRUCT, (short)2);
   private static final org.apache.thrift.protocol.TField DEFINED_FIELD_DESC = new org.apache.thrift.protocol.TField("defined", org.apache.thrift.protocol.TType.LIST, (short)3);
   private static final org.apache.thrift.protocol.TField USED_FIELD_DESC = new org.apache.thrift.protocol.TField("used", org.apache.thrift.protocol.TType.LIST, (short)4);
+  private static final org.apache.thrift.protocol.TField ELAPSED_MILLIS_FIELD_DESC = new org.apache.thrift.protocol.TField("elapsedMillis", org.apache.thrift.protocol.TType.I64, (short)5);
 
   private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new RunEndStandardSchemeFactory();
   private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new RunEndTupleSchemeFactory();
@@ -22,13 +23,15 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
   public @org.apache.thrift.annotation.Nullable WireFailure failure; // optional
   public @org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> defined; // required
   public @org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> used; // required
+  public long elapsedMillis; // required
 
   /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
   public enum _Fields implements org.apache.thrift.TFieldIdEnum {
     CANCELLED((short)1, "cancelled"),
     FAILURE((short)2, "failure"),
     DEFINED((short)3, "defined"),
-    USED((short)4, "used");
+    USED((short)4, "used"),
+    ELAPSED_MILLIS((short)5, "elapsedMillis");
 
     private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
 
@@ -52,6 +55,8 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
           return DEFINED;
         case 4: // USED
           return USED;
+        case 5: // ELAPSED_MILLIS
+          return ELAPSED_MILLIS;
         default:
           return null;
       }
@@ -96,6 +101,7 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
 
   // isset id assignments
   private static final int __CANCELLED_ISSET_ID = 0;
+  private static final int __ELAPSEDMILLIS_ISSET_ID = 1;
   private byte __isset_bitfield = 0;
   private static final _Fields optionals[] = {_Fields.FAILURE};
   public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
@@ -111,6 +117,8 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
     tmpMap.put(_Fields.USED, new org.apache.thrift.meta_data.FieldMetaData("used", org.apache.thrift.TFieldRequirementType.REQUIRED, 
         new org.apache.thrift.meta_data.ListMetaData(org.apache.thrift.protocol.TType.LIST, 
             new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
+    tmpMap.put(_Fields.ELAPSED_MILLIS, new org.apache.thrift.meta_data.FieldMetaData("elapsedMillis", org.apache.thrift.TFieldRequirementType.REQUIRED, 
+        new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
     metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
     org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(RunEnd.class, metaDataMap);
   }
@@ -121,13 +129,16 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
   public RunEnd(
     boolean cancelled,
     java.util.List<java.lang.String> defined,
-    java.util.List<java.lang.String> used)
+    java.util.List<java.lang.String> used,
+    long elapsedMillis)
   {
     this();
     this.cancelled = cancelled;
     setCancelledIsSet(true);
     this.defined = defined;
     this.used = used;
+    this.elapsedMillis = elapsedMillis;
+    setElapsedMillisIsSet(true);
   }
 
   /**
@@ -147,6 +158,7 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
       java.util.List<java.lang.String> __this__used = new java.util.ArrayList<java.lang.String>(other.used);
       this.used = __this__used;
     }
+    this.elapsedMillis = other.elapsedMillis;
   }
 
   @Override
@@ -161,6 +173,8 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
     this.failure = null;
     this.defined = null;
     this.used = null;
+    setElapsedMillisIsSet(false);
+    this.elapsedMillis = 0;
   }
 
   public boolean isCancelled() {
@@ -293,6 +307,29 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
     }
   }
 
+  public long getElapsedMillis() {
+    return this.elapsedMillis;
+  }
+
+  public RunEnd setElapsedMillis(long elapsedMillis) {
+    this.elapsedMillis = elapsedMillis;
+    setElapsedMillisIsSet(true);
+    return this;
+  }
+
+  public void unsetElapsedMillis() {
+    __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __ELAPSEDMILLIS_ISSET_ID);
+  }
+
+  /** Returns true if field elapsedMillis is set (has been assigned a value) and false otherwise */
+  public boolean isSetElapsedMillis() {
+    return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __ELAPSEDMILLIS_ISSET_ID);
+  }
+
+  public void setElapsedMillisIsSet(boolean value) {
+    __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __ELAPSEDMILLIS_ISSET_ID, value);
+  }
+
   @Override
   public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
     switch (field) {
@@ -328,6 +365,14 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
       }
       break;
 
+    case ELAPSED_MILLIS:
+      if (value == null) {
+        unsetElapsedMillis();
+      } else {
+        setElapsedMillis((java.lang.Long)value);
+      }
+      break;
+
     }
   }
 
@@ -346,6 +391,9 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
 
     case USED:
       return getUsed();
+
+    case ELAPSED_MILLIS:
+      return getElapsedMillis();
 
     }
     throw new java.lang.IllegalStateException();
@@ -367,6 +415,8 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
       return isSetDefined();
     case USED:
       return isSetUsed();
+    case ELAPSED_MILLIS:
+      return isSetElapsedMillis();
     }
     throw new java.lang.IllegalStateException();
   }
@@ -420,6 +470,15 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
         return false;
     }
 
+    boolean this_present_elapsedMillis = true;
+    boolean that_present_elapsedMillis = true;
+    if (this_present_elapsedMillis || that_present_elapsedMillis) {
+      if (!(this_present_elapsedMillis && that_present_elapsedMillis))
+        return false;
+      if (this.elapsedMillis != that.elapsedMillis)
+        return false;
+    }
+
     return true;
   }
 
@@ -440,6 +499,8 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
     hashCode = hashCode * 8191 + ((isSetUsed()) ? 131071 : 524287);
     if (isSetUsed())
       hashCode = hashCode * 8191 + used.hashCode();
+
+    hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(elapsedMillis);
 
     return hashCode;
   }
@@ -488,6 +549,16 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
     }
     if (isSetUsed()) {
       lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.used, other.used);
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+    }
+    lastComparison = java.lang.Boolean.compare(isSetElapsedMillis(), other.isSetElapsedMillis());
+    if (lastComparison != 0) {
+      return lastComparison;
+    }
+    if (isSetElapsedMillis()) {
+      lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.elapsedMillis, other.elapsedMillis);
       if (lastComparison != 0) {
         return lastComparison;
       }
@@ -545,6 +616,10 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
       sb.append(this.used);
     }
     first = false;
+    if (!first) sb.append(", ");
+    sb.append("elapsedMillis:");
+    sb.append(this.elapsedMillis);
+    first = false;
     sb.append(")");
     return sb.toString();
   }
@@ -558,6 +633,7 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
     if (used == null) {
       throw new org.apache.thrift.protocol.TProtocolException("Required field 'used' was not present! Struct: " + toString());
     }
+    // alas, we cannot check 'elapsedMillis' because it's a primitive and you chose the non-beans generator.
     // check for sub-struct validity
     if (failure != null) {
       failure.validate();
@@ -622,13 +698,13 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
           case 3: // DEFINED
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list26 = iprot.readListBegin();
-                struct.defined = new java.util.ArrayList<java.lang.String>(_list26.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem27;
-                for (int _i28 = 0; _i28 < _list26.size; ++_i28)
+                org.apache.thrift.protocol.TList _list46 = iprot.readListBegin();
+                struct.defined = new java.util.ArrayList<java.lang.String>(_list46.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem47;
+                for (int _i48 = 0; _i48 < _list46.size; ++_i48)
                 {
-                  _elem27 = iprot.readString();
-                  struct.defined.add(_elem27);
+                  _elem47 = iprot.readString();
+                  struct.defined.add(_elem47);
                 }
                 iprot.readListEnd();
               }
@@ -640,17 +716,25 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
           case 4: // USED
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list29 = iprot.readListBegin();
-                struct.used = new java.util.ArrayList<java.lang.String>(_list29.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem30;
-                for (int _i31 = 0; _i31 < _list29.size; ++_i31)
+                org.apache.thrift.protocol.TList _list49 = iprot.readListBegin();
+                struct.used = new java.util.ArrayList<java.lang.String>(_list49.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem50;
+                for (int _i51 = 0; _i51 < _list49.size; ++_i51)
                 {
-                  _elem30 = iprot.readString();
-                  struct.used.add(_elem30);
+                  _elem50 = iprot.readString();
+                  struct.used.add(_elem50);
                 }
                 iprot.readListEnd();
               }
               struct.setUsedIsSet(true);
+            } else { 
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+            }
+            break;
+          case 5: // ELAPSED_MILLIS
+            if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+              struct.elapsedMillis = iprot.readI64();
+              struct.setElapsedMillisIsSet(true);
             } else { 
               org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
             }
@@ -665,6 +749,9 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
       // check for required fields of primitive type, which can't be checked in the validate method
       if (!struct.isSetCancelled()) {
         throw new org.apache.thrift.protocol.TProtocolException("Required field 'cancelled' was not found in serialized data! Struct: " + toString());
+      }
+      if (!struct.isSetElapsedMillis()) {
+        throw new org.apache.thrift.protocol.TProtocolException("Required field 'elapsedMillis' was not found in serialized data! Struct: " + toString());
       }
       struct.validate();
     }
@@ -688,9 +775,9 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
         oprot.writeFieldBegin(DEFINED_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.defined.size()));
-          for (java.lang.String _iter32 : struct.defined)
+          for (java.lang.String _iter52 : struct.defined)
           {
-            oprot.writeString(_iter32);
+            oprot.writeString(_iter52);
           }
           oprot.writeListEnd();
         }
@@ -700,14 +787,17 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
         oprot.writeFieldBegin(USED_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.used.size()));
-          for (java.lang.String _iter33 : struct.used)
+          for (java.lang.String _iter53 : struct.used)
           {
-            oprot.writeString(_iter33);
+            oprot.writeString(_iter53);
           }
           oprot.writeListEnd();
         }
         oprot.writeFieldEnd();
       }
+      oprot.writeFieldBegin(ELAPSED_MILLIS_FIELD_DESC);
+      oprot.writeI64(struct.elapsedMillis);
+      oprot.writeFieldEnd();
       oprot.writeFieldStop();
       oprot.writeStructEnd();
     }
@@ -729,18 +819,19 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
       oprot.writeBool(struct.cancelled);
       {
         oprot.writeI32(struct.defined.size());
-        for (java.lang.String _iter34 : struct.defined)
+        for (java.lang.String _iter54 : struct.defined)
         {
-          oprot.writeString(_iter34);
+          oprot.writeString(_iter54);
         }
       }
       {
         oprot.writeI32(struct.used.size());
-        for (java.lang.String _iter35 : struct.used)
+        for (java.lang.String _iter55 : struct.used)
         {
-          oprot.writeString(_iter35);
+          oprot.writeString(_iter55);
         }
       }
+      oprot.writeI64(struct.elapsedMillis);
       java.util.BitSet optionals = new java.util.BitSet();
       if (struct.isSetFailure()) {
         optionals.set(0);
@@ -757,27 +848,29 @@ public class RunEnd implements org.apache.thrift.TBase<RunEnd, RunEnd._Fields>, 
       struct.cancelled = iprot.readBool();
       struct.setCancelledIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list36 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.defined = new java.util.ArrayList<java.lang.String>(_list36.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem37;
-        for (int _i38 = 0; _i38 < _list36.size; ++_i38)
+        org.apache.thrift.protocol.TList _list56 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.defined = new java.util.ArrayList<java.lang.String>(_list56.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem57;
+        for (int _i58 = 0; _i58 < _list56.size; ++_i58)
         {
-          _elem37 = iprot.readString();
-          struct.defined.add(_elem37);
+          _elem57 = iprot.readString();
+          struct.defined.add(_elem57);
         }
       }
       struct.setDefinedIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list39 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.used = new java.util.ArrayList<java.lang.String>(_list39.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem40;
-        for (int _i41 = 0; _i41 < _list39.size; ++_i41)
+        org.apache.thrift.protocol.TList _list59 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.used = new java.util.ArrayList<java.lang.String>(_list59.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem60;
+        for (int _i61 = 0; _i61 < _list59.size; ++_i61)
         {
-          _elem40 = iprot.readString();
-          struct.used.add(_elem40);
+          _elem60 = iprot.readString();
+          struct.used.add(_elem60);
         }
       }
       struct.setUsedIsSet(true);
+      struct.elapsedMillis = iprot.readI64();
+      struct.setElapsedMillisIsSet(true);
       java.util.BitSet incoming = iprot.readBitSet(1);
       if (incoming.get(0)) {
         struct.failure = new WireFailure();

@@ -16,6 +16,7 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
   private static final org.apache.thrift.protocol.TField CODE_FIELD_DESC = new org.apache.thrift.protocol.TField("code", org.apache.thrift.protocol.TType.STRING, (short)4);
   private static final org.apache.thrift.protocol.TField PROPERTIES_FIELD_DESC = new org.apache.thrift.protocol.TField("properties", org.apache.thrift.protocol.TType.MAP, (short)5);
   private static final org.apache.thrift.protocol.TField USER_FIELD_DESC = new org.apache.thrift.protocol.TField("user", org.apache.thrift.protocol.TType.STRING, (short)6);
+  private static final org.apache.thrift.protocol.TField TICKET_FIELD_DESC = new org.apache.thrift.protocol.TField("ticket", org.apache.thrift.protocol.TType.STRING, (short)7);
 
   private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new RunRequestStandardSchemeFactory();
   private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new RunRequestTupleSchemeFactory();
@@ -26,6 +27,7 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
   public @org.apache.thrift.annotation.Nullable java.lang.String code; // required
   public @org.apache.thrift.annotation.Nullable java.util.Map<java.lang.String,java.lang.String> properties; // required
   public @org.apache.thrift.annotation.Nullable java.lang.String user; // required
+  public @org.apache.thrift.annotation.Nullable java.lang.String ticket; // required
 
   /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
   public enum _Fields implements org.apache.thrift.TFieldIdEnum {
@@ -34,7 +36,8 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     INTERPRETER((short)3, "interpreter"),
     CODE((short)4, "code"),
     PROPERTIES((short)5, "properties"),
-    USER((short)6, "user");
+    USER((short)6, "user"),
+    TICKET((short)7, "ticket");
 
     private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
 
@@ -62,6 +65,8 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
           return PROPERTIES;
         case 6: // USER
           return USER;
+        case 7: // TICKET
+          return TICKET;
         default:
           return null;
       }
@@ -122,6 +127,8 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
             new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
     tmpMap.put(_Fields.USER, new org.apache.thrift.meta_data.FieldMetaData("user", org.apache.thrift.TFieldRequirementType.REQUIRED, 
         new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+    tmpMap.put(_Fields.TICKET, new org.apache.thrift.meta_data.FieldMetaData("ticket", org.apache.thrift.TFieldRequirementType.REQUIRED, 
+        new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
     metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
     org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(RunRequest.class, metaDataMap);
   }
@@ -135,7 +142,8 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     java.lang.String interpreter,
     java.lang.String code,
     java.util.Map<java.lang.String,java.lang.String> properties,
-    java.lang.String user)
+    java.lang.String user,
+    java.lang.String ticket)
   {
     this();
     this.runId = runId;
@@ -144,6 +152,7 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     this.code = code;
     this.properties = properties;
     this.user = user;
+    this.ticket = ticket;
   }
 
   /**
@@ -169,6 +178,9 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     if (other.isSetUser()) {
       this.user = other.user;
     }
+    if (other.isSetTicket()) {
+      this.ticket = other.ticket;
+    }
   }
 
   @Override
@@ -184,6 +196,7 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     this.code = null;
     this.properties = null;
     this.user = null;
+    this.ticket = null;
   }
 
   @org.apache.thrift.annotation.Nullable
@@ -347,6 +360,31 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     }
   }
 
+  @org.apache.thrift.annotation.Nullable
+  public java.lang.String getTicket() {
+    return this.ticket;
+  }
+
+  public RunRequest setTicket(@org.apache.thrift.annotation.Nullable java.lang.String ticket) {
+    this.ticket = ticket;
+    return this;
+  }
+
+  public void unsetTicket() {
+    this.ticket = null;
+  }
+
+  /** Returns true if field ticket is set (has been assigned a value) and false otherwise */
+  public boolean isSetTicket() {
+    return this.ticket != null;
+  }
+
+  public void setTicketIsSet(boolean value) {
+    if (!value) {
+      this.ticket = null;
+    }
+  }
+
   @Override
   public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
     switch (field) {
@@ -398,6 +436,14 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
       }
       break;
 
+    case TICKET:
+      if (value == null) {
+        unsetTicket();
+      } else {
+        setTicket((java.lang.String)value);
+      }
+      break;
+
     }
   }
 
@@ -423,6 +469,9 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     case USER:
       return getUser();
 
+    case TICKET:
+      return getTicket();
+
     }
     throw new java.lang.IllegalStateException();
   }
@@ -447,6 +496,8 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
       return isSetProperties();
     case USER:
       return isSetUser();
+    case TICKET:
+      return isSetTicket();
     }
     throw new java.lang.IllegalStateException();
   }
@@ -518,6 +569,15 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
         return false;
     }
 
+    boolean this_present_ticket = true && this.isSetTicket();
+    boolean that_present_ticket = true && that.isSetTicket();
+    if (this_present_ticket || that_present_ticket) {
+      if (!(this_present_ticket && that_present_ticket))
+        return false;
+      if (!this.ticket.equals(that.ticket))
+        return false;
+    }
+
     return true;
   }
 
@@ -548,6 +608,10 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     hashCode = hashCode * 8191 + ((isSetUser()) ? 131071 : 524287);
     if (isSetUser())
       hashCode = hashCode * 8191 + user.hashCode();
+
+    hashCode = hashCode * 8191 + ((isSetTicket()) ? 131071 : 524287);
+    if (isSetTicket())
+      hashCode = hashCode * 8191 + ticket.hashCode();
 
     return hashCode;
   }
@@ -616,6 +680,16 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     }
     if (isSetUser()) {
       lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.user, other.user);
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+    }
+    lastComparison = java.lang.Boolean.compare(isSetTicket(), other.isSetTicket());
+    if (lastComparison != 0) {
+      return lastComparison;
+    }
+    if (isSetTicket()) {
+      lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.ticket, other.ticket);
       if (lastComparison != 0) {
         return lastComparison;
       }
@@ -691,6 +765,14 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
       sb.append(this.user);
     }
     first = false;
+    if (!first) sb.append(", ");
+    sb.append("ticket:");
+    if (this.ticket == null) {
+      sb.append("null");
+    } else {
+      sb.append(this.ticket);
+    }
+    first = false;
     sb.append(")");
     return sb.toString();
   }
@@ -714,6 +796,9 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
     }
     if (user == null) {
       throw new org.apache.thrift.protocol.TProtocolException("Required field 'user' was not present! Struct: " + toString());
+    }
+    if (ticket == null) {
+      throw new org.apache.thrift.protocol.TProtocolException("Required field 'ticket' was not present! Struct: " + toString());
     }
     // check for sub-struct validity
   }
@@ -789,15 +874,15 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
           case 5: // PROPERTIES
             if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
               {
-                org.apache.thrift.protocol.TMap _map0 = iprot.readMapBegin();
-                struct.properties = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map0.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _key1;
-                @org.apache.thrift.annotation.Nullable java.lang.String _val2;
-                for (int _i3 = 0; _i3 < _map0.size; ++_i3)
+                org.apache.thrift.protocol.TMap _map20 = iprot.readMapBegin();
+                struct.properties = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map20.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _key21;
+                @org.apache.thrift.annotation.Nullable java.lang.String _val22;
+                for (int _i23 = 0; _i23 < _map20.size; ++_i23)
                 {
-                  _key1 = iprot.readString();
-                  _val2 = iprot.readString();
-                  struct.properties.put(_key1, _val2);
+                  _key21 = iprot.readString();
+                  _val22 = iprot.readString();
+                  struct.properties.put(_key21, _val22);
                 }
                 iprot.readMapEnd();
               }
@@ -810,6 +895,14 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
             if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
               struct.user = iprot.readString();
               struct.setUserIsSet(true);
+            } else { 
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+            }
+            break;
+          case 7: // TICKET
+            if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+              struct.ticket = iprot.readString();
+              struct.setTicketIsSet(true);
             } else { 
               org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
             }
@@ -854,10 +947,10 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
         oprot.writeFieldBegin(PROPERTIES_FIELD_DESC);
         {
           oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING, struct.properties.size()));
-          for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter4 : struct.properties.entrySet())
+          for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter24 : struct.properties.entrySet())
           {
-            oprot.writeString(_iter4.getKey());
-            oprot.writeString(_iter4.getValue());
+            oprot.writeString(_iter24.getKey());
+            oprot.writeString(_iter24.getValue());
           }
           oprot.writeMapEnd();
         }
@@ -866,6 +959,11 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
       if (struct.user != null) {
         oprot.writeFieldBegin(USER_FIELD_DESC);
         oprot.writeString(struct.user);
+        oprot.writeFieldEnd();
+      }
+      if (struct.ticket != null) {
+        oprot.writeFieldBegin(TICKET_FIELD_DESC);
+        oprot.writeString(struct.ticket);
         oprot.writeFieldEnd();
       }
       oprot.writeFieldStop();
@@ -892,13 +990,14 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
       oprot.writeString(struct.code);
       {
         oprot.writeI32(struct.properties.size());
-        for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter5 : struct.properties.entrySet())
+        for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter25 : struct.properties.entrySet())
         {
-          oprot.writeString(_iter5.getKey());
-          oprot.writeString(_iter5.getValue());
+          oprot.writeString(_iter25.getKey());
+          oprot.writeString(_iter25.getValue());
         }
       }
       oprot.writeString(struct.user);
+      oprot.writeString(struct.ticket);
     }
 
     @Override
@@ -913,20 +1012,22 @@ public class RunRequest implements org.apache.thrift.TBase<RunRequest, RunReques
       struct.code = iprot.readString();
       struct.setCodeIsSet(true);
       {
-        org.apache.thrift.protocol.TMap _map6 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING); 
-        struct.properties = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map6.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _key7;
-        @org.apache.thrift.annotation.Nullable java.lang.String _val8;
-        for (int _i9 = 0; _i9 < _map6.size; ++_i9)
+        org.apache.thrift.protocol.TMap _map26 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING); 
+        struct.properties = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map26.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _key27;
+        @org.apache.thrift.annotation.Nullable java.lang.String _val28;
+        for (int _i29 = 0; _i29 < _map26.size; ++_i29)
         {
-          _key7 = iprot.readString();
-          _val8 = iprot.readString();
-          struct.properties.put(_key7, _val8);
+          _key27 = iprot.readString();
+          _val28 = iprot.readString();
+          struct.properties.put(_key27, _val28);
         }
       }
       struct.setPropertiesIsSet(true);
       struct.user = iprot.readString();
       struct.setUserIsSet(true);
+      struct.ticket = iprot.readString();
+      struct.setTicketIsSet(true);
     }
   }
 

@@ -11,9 +11,13 @@ public class ServerService {
 
   public interface Iface {
 
-    public void started(java.lang.String runId) throws org.apache.thrift.TException;
+    public void attached(java.lang.String instanceId, long pid, java.util.Map<java.lang.String,java.lang.String> ticketsByRunId) throws org.apache.thrift.TException;
+
+    public void started(java.lang.String runId, long millisAgo) throws org.apache.thrift.TException;
 
     public void printed(java.lang.String runId, java.lang.String text) throws org.apache.thrift.TException;
+
+    public void omitted(java.lang.String runId, long lines, long characters) throws org.apache.thrift.TException;
 
     public void showed(java.lang.String runId, WireTable table) throws org.apache.thrift.TException;
 
@@ -21,19 +25,27 @@ public class ServerService {
 
     public void ended(java.lang.String runId, RunEnd ending) throws org.apache.thrift.TException;
 
+    public void measured(long heapUsed, long heapLimit) throws org.apache.thrift.TException;
+
   }
 
   public interface AsyncIface {
 
-    public void started(java.lang.String runId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+    public void attached(java.lang.String instanceId, long pid, java.util.Map<java.lang.String,java.lang.String> ticketsByRunId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void started(java.lang.String runId, long millisAgo, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void printed(java.lang.String runId, java.lang.String text, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void omitted(java.lang.String runId, long lines, long characters, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void showed(java.lang.String runId, WireTable table, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void stepped(java.lang.String runId, java.lang.String step, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void ended(java.lang.String runId, RunEnd ending, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void measured(long heapUsed, long heapLimit, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
   }
 
@@ -60,15 +72,31 @@ public class ServerService {
     }
 
     @Override
-    public void started(java.lang.String runId) throws org.apache.thrift.TException
+    public void attached(java.lang.String instanceId, long pid, java.util.Map<java.lang.String,java.lang.String> ticketsByRunId) throws org.apache.thrift.TException
     {
-      send_started(runId);
+      send_attached(instanceId, pid, ticketsByRunId);
     }
 
-    public void send_started(java.lang.String runId) throws org.apache.thrift.TException
+    public void send_attached(java.lang.String instanceId, long pid, java.util.Map<java.lang.String,java.lang.String> ticketsByRunId) throws org.apache.thrift.TException
+    {
+      attached_args args = new attached_args();
+      args.setInstanceId(instanceId);
+      args.setPid(pid);
+      args.setTicketsByRunId(ticketsByRunId);
+      sendBaseOneway("attached", args);
+    }
+
+    @Override
+    public void started(java.lang.String runId, long millisAgo) throws org.apache.thrift.TException
+    {
+      send_started(runId, millisAgo);
+    }
+
+    public void send_started(java.lang.String runId, long millisAgo) throws org.apache.thrift.TException
     {
       started_args args = new started_args();
       args.setRunId(runId);
+      args.setMillisAgo(millisAgo);
       sendBaseOneway("started", args);
     }
 
@@ -84,6 +112,21 @@ public class ServerService {
       args.setRunId(runId);
       args.setText(text);
       sendBaseOneway("printed", args);
+    }
+
+    @Override
+    public void omitted(java.lang.String runId, long lines, long characters) throws org.apache.thrift.TException
+    {
+      send_omitted(runId, lines, characters);
+    }
+
+    public void send_omitted(java.lang.String runId, long lines, long characters) throws org.apache.thrift.TException
+    {
+      omitted_args args = new omitted_args();
+      args.setRunId(runId);
+      args.setLines(lines);
+      args.setCharacters(characters);
+      sendBaseOneway("omitted", args);
     }
 
     @Override
@@ -128,6 +171,20 @@ public class ServerService {
       sendBaseOneway("ended", args);
     }
 
+    @Override
+    public void measured(long heapUsed, long heapLimit) throws org.apache.thrift.TException
+    {
+      send_measured(heapUsed, heapLimit);
+    }
+
+    public void send_measured(long heapUsed, long heapLimit) throws org.apache.thrift.TException
+    {
+      measured_args args = new measured_args();
+      args.setHeapUsed(heapUsed);
+      args.setHeapLimit(heapLimit);
+      sendBaseOneway("measured", args);
+    }
+
   }
   public static class AsyncClient extends org.apache.thrift.async.TAsyncClient implements AsyncIface {
     public static class Factory implements org.apache.thrift.async.TAsyncClientFactory<AsyncClient> {
@@ -148,18 +205,61 @@ public class ServerService {
     }
 
     @Override
-    public void started(java.lang.String runId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+    public void attached(java.lang.String instanceId, long pid, java.util.Map<java.lang.String,java.lang.String> ticketsByRunId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
       checkReady();
-      started_call method_call = new started_call(runId, resultHandler, this, ___protocolFactory, ___transport);
+      attached_call method_call = new attached_call(instanceId, pid, ticketsByRunId, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class attached_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private java.lang.String instanceId;
+      private long pid;
+      private java.util.Map<java.lang.String,java.lang.String> ticketsByRunId;
+      public attached_call(java.lang.String instanceId, long pid, java.util.Map<java.lang.String,java.lang.String> ticketsByRunId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.instanceId = instanceId;
+        this.pid = pid;
+        this.ticketsByRunId = ticketsByRunId;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("attached", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        attached_args args = new attached_args();
+        args.setInstanceId(instanceId);
+        args.setPid(pid);
+        args.setTicketsByRunId(ticketsByRunId);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void started(java.lang.String runId, long millisAgo, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      started_call method_call = new started_call(runId, millisAgo, resultHandler, this, ___protocolFactory, ___transport);
       this.___currentMethod = method_call;
       ___manager.call(method_call);
     }
 
     public static class started_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
       private java.lang.String runId;
-      public started_call(java.lang.String runId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+      private long millisAgo;
+      public started_call(java.lang.String runId, long millisAgo, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
         super(client, protocolFactory, transport, resultHandler, true);
         this.runId = runId;
+        this.millisAgo = millisAgo;
       }
 
       @Override
@@ -167,6 +267,7 @@ public class ServerService {
         prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("started", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
         started_args args = new started_args();
         args.setRunId(runId);
+        args.setMillisAgo(millisAgo);
         args.write(prot);
         prot.writeMessageEnd();
       }
@@ -205,6 +306,47 @@ public class ServerService {
         printed_args args = new printed_args();
         args.setRunId(runId);
         args.setText(text);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void omitted(java.lang.String runId, long lines, long characters, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      omitted_call method_call = new omitted_call(runId, lines, characters, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class omitted_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private java.lang.String runId;
+      private long lines;
+      private long characters;
+      public omitted_call(java.lang.String runId, long lines, long characters, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.runId = runId;
+        this.lines = lines;
+        this.characters = characters;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("omitted", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        omitted_args args = new omitted_args();
+        args.setRunId(runId);
+        args.setLines(lines);
+        args.setCharacters(characters);
         args.write(prot);
         prot.writeMessageEnd();
       }
@@ -334,6 +476,44 @@ public class ServerService {
       }
     }
 
+    @Override
+    public void measured(long heapUsed, long heapLimit, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      measured_call method_call = new measured_call(heapUsed, heapLimit, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class measured_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long heapUsed;
+      private long heapLimit;
+      public measured_call(long heapUsed, long heapLimit, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.heapUsed = heapUsed;
+        this.heapLimit = heapLimit;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("measured", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        measured_args args = new measured_args();
+        args.setHeapUsed(heapUsed);
+        args.setHeapLimit(heapLimit);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
   }
 
   public static class Processor<I extends Iface> extends org.apache.thrift.TBaseProcessor<I> implements org.apache.thrift.TProcessor {
@@ -347,12 +527,42 @@ public class ServerService {
     }
 
     private static <I extends Iface> java.util.Map<java.lang.String,  org.apache.thrift.ProcessFunction<I, ? extends org.apache.thrift.TBase>> getProcessMap(java.util.Map<java.lang.String, org.apache.thrift.ProcessFunction<I, ? extends  org.apache.thrift.TBase>> processMap) {
+      processMap.put("attached", new attached());
       processMap.put("started", new started());
       processMap.put("printed", new printed());
+      processMap.put("omitted", new omitted());
       processMap.put("showed", new showed());
       processMap.put("stepped", new stepped());
       processMap.put("ended", new ended());
+      processMap.put("measured", new measured());
       return processMap;
+    }
+
+    public static class attached<I extends Iface> extends org.apache.thrift.ProcessFunction<I, attached_args> {
+      public attached() {
+        super("attached");
+      }
+
+      @Override
+      public attached_args getEmptyArgsInstance() {
+        return new attached_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, attached_args args) throws org.apache.thrift.TException {
+        iface.attached(args.instanceId, args.pid, args.ticketsByRunId);
+        return null;
+      }
     }
 
     public static class started<I extends Iface> extends org.apache.thrift.ProcessFunction<I, started_args> {
@@ -377,7 +587,7 @@ public class ServerService {
 
       @Override
       public org.apache.thrift.TBase getResult(I iface, started_args args) throws org.apache.thrift.TException {
-        iface.started(args.runId);
+        iface.started(args.runId, args.millisAgo);
         return null;
       }
     }
@@ -405,6 +615,33 @@ public class ServerService {
       @Override
       public org.apache.thrift.TBase getResult(I iface, printed_args args) throws org.apache.thrift.TException {
         iface.printed(args.runId, args.text);
+        return null;
+      }
+    }
+
+    public static class omitted<I extends Iface> extends org.apache.thrift.ProcessFunction<I, omitted_args> {
+      public omitted() {
+        super("omitted");
+      }
+
+      @Override
+      public omitted_args getEmptyArgsInstance() {
+        return new omitted_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, omitted_args args) throws org.apache.thrift.TException {
+        iface.omitted(args.runId, args.lines, args.characters);
         return null;
       }
     }
@@ -490,6 +727,33 @@ public class ServerService {
       }
     }
 
+    public static class measured<I extends Iface> extends org.apache.thrift.ProcessFunction<I, measured_args> {
+      public measured() {
+        super("measured");
+      }
+
+      @Override
+      public measured_args getEmptyArgsInstance() {
+        return new measured_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, measured_args args) throws org.apache.thrift.TException {
+        iface.measured(args.heapUsed, args.heapLimit);
+        return null;
+      }
+    }
+
   }
 
   public static class AsyncProcessor<I extends AsyncIface> extends org.apache.thrift.TBaseAsyncProcessor<I> {
@@ -503,12 +767,55 @@ public class ServerService {
     }
 
     private static <I extends AsyncIface> java.util.Map<java.lang.String,  org.apache.thrift.AsyncProcessFunction<I, ? extends  org.apache.thrift.TBase,?>> getProcessMap(java.util.Map<java.lang.String,  org.apache.thrift.AsyncProcessFunction<I, ? extends  org.apache.thrift.TBase, ?>> processMap) {
+      processMap.put("attached", new attached());
       processMap.put("started", new started());
       processMap.put("printed", new printed());
+      processMap.put("omitted", new omitted());
       processMap.put("showed", new showed());
       processMap.put("stepped", new stepped());
       processMap.put("ended", new ended());
+      processMap.put("measured", new measured());
       return processMap;
+    }
+
+    public static class attached<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, attached_args, Void> {
+      public attached() {
+        super("attached");
+      }
+
+      @Override
+      public attached_args getEmptyArgsInstance() {
+        return new attached_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, attached_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.attached(args.instanceId, args.pid, args.ticketsByRunId,resultHandler);
+      }
     }
 
     public static class started<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, started_args, Void> {
@@ -547,7 +854,7 @@ public class ServerService {
 
       @Override
       public void start(I iface, started_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
-        iface.started(args.runId,resultHandler);
+        iface.started(args.runId, args.millisAgo,resultHandler);
       }
     }
 
@@ -588,6 +895,46 @@ public class ServerService {
       @Override
       public void start(I iface, printed_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
         iface.printed(args.runId, args.text,resultHandler);
+      }
+    }
+
+    public static class omitted<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, omitted_args, Void> {
+      public omitted() {
+        super("omitted");
+      }
+
+      @Override
+      public omitted_args getEmptyArgsInstance() {
+        return new omitted_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, omitted_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.omitted(args.runId, args.lines, args.characters,resultHandler);
       }
     }
 
@@ -711,22 +1058,68 @@ public class ServerService {
       }
     }
 
+    public static class measured<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, measured_args, Void> {
+      public measured() {
+        super("measured");
+      }
+
+      @Override
+      public measured_args getEmptyArgsInstance() {
+        return new measured_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, measured_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.measured(args.heapUsed, args.heapLimit,resultHandler);
+      }
+    }
+
   }
 
   @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
-  public static class started_args implements org.apache.thrift.TBase<started_args, started_args._Fields>, java.io.Serializable, Cloneable, Comparable<started_args>   {
-    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("started_args");
+  public static class attached_args implements org.apache.thrift.TBase<attached_args, attached_args._Fields>, java.io.Serializable, Cloneable, Comparable<attached_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("attached_args");
 
-    private static final org.apache.thrift.protocol.TField RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("runId", org.apache.thrift.protocol.TType.STRING, (short)1);
+    private static final org.apache.thrift.protocol.TField INSTANCE_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("instanceId", org.apache.thrift.protocol.TType.STRING, (short)1);
+    private static final org.apache.thrift.protocol.TField PID_FIELD_DESC = new org.apache.thrift.protocol.TField("pid", org.apache.thrift.protocol.TType.I64, (short)2);
+    private static final org.apache.thrift.protocol.TField TICKETS_BY_RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("ticketsByRunId", org.apache.thrift.protocol.TType.MAP, (short)3);
 
-    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new started_argsStandardSchemeFactory();
-    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new started_argsTupleSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new attached_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new attached_argsTupleSchemeFactory();
 
-    public @org.apache.thrift.annotation.Nullable java.lang.String runId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String instanceId; // required
+    public long pid; // required
+    public @org.apache.thrift.annotation.Nullable java.util.Map<java.lang.String,java.lang.String> ticketsByRunId; // required
 
     /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
     public enum _Fields implements org.apache.thrift.TFieldIdEnum {
-      RUN_ID((short)1, "runId");
+      INSTANCE_ID((short)1, "instanceId"),
+      PID((short)2, "pid"),
+      TICKETS_BY_RUN_ID((short)3, "ticketsByRunId");
 
       private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
 
@@ -742,8 +1135,12 @@ public class ServerService {
       @org.apache.thrift.annotation.Nullable
       public static _Fields findByThriftId(int fieldId) {
         switch(fieldId) {
-          case 1: // RUN_ID
-            return RUN_ID;
+          case 1: // INSTANCE_ID
+            return INSTANCE_ID;
+          case 2: // PID
+            return PID;
+          case 3: // TICKETS_BY_RUN_ID
+            return TICKETS_BY_RUN_ID;
           default:
             return null;
         }
@@ -787,11 +1184,646 @@ public class ServerService {
     }
 
     // isset id assignments
+    private static final int __PID_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.INSTANCE_ID, new org.apache.thrift.meta_data.FieldMetaData("instanceId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.PID, new org.apache.thrift.meta_data.FieldMetaData("pid", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.TICKETS_BY_RUN_ID, new org.apache.thrift.meta_data.FieldMetaData("ticketsByRunId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.MapMetaData(org.apache.thrift.protocol.TType.MAP, 
+              new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING), 
+              new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(attached_args.class, metaDataMap);
+    }
+
+    public attached_args() {
+    }
+
+    public attached_args(
+      java.lang.String instanceId,
+      long pid,
+      java.util.Map<java.lang.String,java.lang.String> ticketsByRunId)
+    {
+      this();
+      this.instanceId = instanceId;
+      this.pid = pid;
+      setPidIsSet(true);
+      this.ticketsByRunId = ticketsByRunId;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public attached_args(attached_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      if (other.isSetInstanceId()) {
+        this.instanceId = other.instanceId;
+      }
+      this.pid = other.pid;
+      if (other.isSetTicketsByRunId()) {
+        java.util.Map<java.lang.String,java.lang.String> __this__ticketsByRunId = new java.util.HashMap<java.lang.String,java.lang.String>(other.ticketsByRunId);
+        this.ticketsByRunId = __this__ticketsByRunId;
+      }
+    }
+
+    @Override
+    public attached_args deepCopy() {
+      return new attached_args(this);
+    }
+
+    @Override
+    public void clear() {
+      this.instanceId = null;
+      setPidIsSet(false);
+      this.pid = 0;
+      this.ticketsByRunId = null;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getInstanceId() {
+      return this.instanceId;
+    }
+
+    public attached_args setInstanceId(@org.apache.thrift.annotation.Nullable java.lang.String instanceId) {
+      this.instanceId = instanceId;
+      return this;
+    }
+
+    public void unsetInstanceId() {
+      this.instanceId = null;
+    }
+
+    /** Returns true if field instanceId is set (has been assigned a value) and false otherwise */
+    public boolean isSetInstanceId() {
+      return this.instanceId != null;
+    }
+
+    public void setInstanceIdIsSet(boolean value) {
+      if (!value) {
+        this.instanceId = null;
+      }
+    }
+
+    public long getPid() {
+      return this.pid;
+    }
+
+    public attached_args setPid(long pid) {
+      this.pid = pid;
+      setPidIsSet(true);
+      return this;
+    }
+
+    public void unsetPid() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __PID_ISSET_ID);
+    }
+
+    /** Returns true if field pid is set (has been assigned a value) and false otherwise */
+    public boolean isSetPid() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __PID_ISSET_ID);
+    }
+
+    public void setPidIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __PID_ISSET_ID, value);
+    }
+
+    public int getTicketsByRunIdSize() {
+      return (this.ticketsByRunId == null) ? 0 : this.ticketsByRunId.size();
+    }
+
+    public void putToTicketsByRunId(java.lang.String key, java.lang.String val) {
+      if (this.ticketsByRunId == null) {
+        this.ticketsByRunId = new java.util.HashMap<java.lang.String,java.lang.String>();
+      }
+      this.ticketsByRunId.put(key, val);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.util.Map<java.lang.String,java.lang.String> getTicketsByRunId() {
+      return this.ticketsByRunId;
+    }
+
+    public attached_args setTicketsByRunId(@org.apache.thrift.annotation.Nullable java.util.Map<java.lang.String,java.lang.String> ticketsByRunId) {
+      this.ticketsByRunId = ticketsByRunId;
+      return this;
+    }
+
+    public void unsetTicketsByRunId() {
+      this.ticketsByRunId = null;
+    }
+
+    /** Returns true if field ticketsByRunId is set (has been assigned a value) and false otherwise */
+    public boolean isSetTicketsByRunId() {
+      return this.ticketsByRunId != null;
+    }
+
+    public void setTicketsByRunIdIsSet(boolean value) {
+      if (!value) {
+        this.ticketsByRunId = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case INSTANCE_ID:
+        if (value == null) {
+          unsetInstanceId();
+        } else {
+          setInstanceId((java.lang.String)value);
+        }
+        break;
+
+      case PID:
+        if (value == null) {
+          unsetPid();
+        } else {
+          setPid((java.lang.Long)value);
+        }
+        break;
+
+      case TICKETS_BY_RUN_ID:
+        if (value == null) {
+          unsetTicketsByRunId();
+        } else {
+          setTicketsByRunId((java.util.Map<java.lang.String,java.lang.String>)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case INSTANCE_ID:
+        return getInstanceId();
+
+      case PID:
+        return getPid();
+
+      case TICKETS_BY_RUN_ID:
+        return getTicketsByRunId();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case INSTANCE_ID:
+        return isSetInstanceId();
+      case PID:
+        return isSetPid();
+      case TICKETS_BY_RUN_ID:
+        return isSetTicketsByRunId();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof attached_args)
+        return this.equals((attached_args)that);
+      return false;
+    }
+
+    public boolean equals(attached_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_instanceId = true && this.isSetInstanceId();
+      boolean that_present_instanceId = true && that.isSetInstanceId();
+      if (this_present_instanceId || that_present_instanceId) {
+        if (!(this_present_instanceId && that_present_instanceId))
+          return false;
+        if (!this.instanceId.equals(that.instanceId))
+          return false;
+      }
+
+      boolean this_present_pid = true;
+      boolean that_present_pid = true;
+      if (this_present_pid || that_present_pid) {
+        if (!(this_present_pid && that_present_pid))
+          return false;
+        if (this.pid != that.pid)
+          return false;
+      }
+
+      boolean this_present_ticketsByRunId = true && this.isSetTicketsByRunId();
+      boolean that_present_ticketsByRunId = true && that.isSetTicketsByRunId();
+      if (this_present_ticketsByRunId || that_present_ticketsByRunId) {
+        if (!(this_present_ticketsByRunId && that_present_ticketsByRunId))
+          return false;
+        if (!this.ticketsByRunId.equals(that.ticketsByRunId))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + ((isSetInstanceId()) ? 131071 : 524287);
+      if (isSetInstanceId())
+        hashCode = hashCode * 8191 + instanceId.hashCode();
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(pid);
+
+      hashCode = hashCode * 8191 + ((isSetTicketsByRunId()) ? 131071 : 524287);
+      if (isSetTicketsByRunId())
+        hashCode = hashCode * 8191 + ticketsByRunId.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(attached_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetInstanceId(), other.isSetInstanceId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetInstanceId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.instanceId, other.instanceId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetPid(), other.isSetPid());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetPid()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.pid, other.pid);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetTicketsByRunId(), other.isSetTicketsByRunId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetTicketsByRunId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.ticketsByRunId, other.ticketsByRunId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("attached_args(");
+      boolean first = true;
+
+      sb.append("instanceId:");
+      if (this.instanceId == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.instanceId);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("pid:");
+      sb.append(this.pid);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("ticketsByRunId:");
+      if (this.ticketsByRunId == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.ticketsByRunId);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class attached_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public attached_argsStandardScheme getScheme() {
+        return new attached_argsStandardScheme();
+      }
+    }
+
+    private static class attached_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<attached_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, attached_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // INSTANCE_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.instanceId = iprot.readString();
+                struct.setInstanceIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // PID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.pid = iprot.readI64();
+                struct.setPidIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 3: // TICKETS_BY_RUN_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
+                {
+                  org.apache.thrift.protocol.TMap _map62 = iprot.readMapBegin();
+                  struct.ticketsByRunId = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map62.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _key63;
+                  @org.apache.thrift.annotation.Nullable java.lang.String _val64;
+                  for (int _i65 = 0; _i65 < _map62.size; ++_i65)
+                  {
+                    _key63 = iprot.readString();
+                    _val64 = iprot.readString();
+                    struct.ticketsByRunId.put(_key63, _val64);
+                  }
+                  iprot.readMapEnd();
+                }
+                struct.setTicketsByRunIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, attached_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        if (struct.instanceId != null) {
+          oprot.writeFieldBegin(INSTANCE_ID_FIELD_DESC);
+          oprot.writeString(struct.instanceId);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldBegin(PID_FIELD_DESC);
+        oprot.writeI64(struct.pid);
+        oprot.writeFieldEnd();
+        if (struct.ticketsByRunId != null) {
+          oprot.writeFieldBegin(TICKETS_BY_RUN_ID_FIELD_DESC);
+          {
+            oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING, struct.ticketsByRunId.size()));
+            for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter66 : struct.ticketsByRunId.entrySet())
+            {
+              oprot.writeString(_iter66.getKey());
+              oprot.writeString(_iter66.getValue());
+            }
+            oprot.writeMapEnd();
+          }
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class attached_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public attached_argsTupleScheme getScheme() {
+        return new attached_argsTupleScheme();
+      }
+    }
+
+    private static class attached_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<attached_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, attached_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetInstanceId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetPid()) {
+          optionals.set(1);
+        }
+        if (struct.isSetTicketsByRunId()) {
+          optionals.set(2);
+        }
+        oprot.writeBitSet(optionals, 3);
+        if (struct.isSetInstanceId()) {
+          oprot.writeString(struct.instanceId);
+        }
+        if (struct.isSetPid()) {
+          oprot.writeI64(struct.pid);
+        }
+        if (struct.isSetTicketsByRunId()) {
+          {
+            oprot.writeI32(struct.ticketsByRunId.size());
+            for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter67 : struct.ticketsByRunId.entrySet())
+            {
+              oprot.writeString(_iter67.getKey());
+              oprot.writeString(_iter67.getValue());
+            }
+          }
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, attached_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(3);
+        if (incoming.get(0)) {
+          struct.instanceId = iprot.readString();
+          struct.setInstanceIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.pid = iprot.readI64();
+          struct.setPidIsSet(true);
+        }
+        if (incoming.get(2)) {
+          {
+            org.apache.thrift.protocol.TMap _map68 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING); 
+            struct.ticketsByRunId = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map68.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _key69;
+            @org.apache.thrift.annotation.Nullable java.lang.String _val70;
+            for (int _i71 = 0; _i71 < _map68.size; ++_i71)
+            {
+              _key69 = iprot.readString();
+              _val70 = iprot.readString();
+              struct.ticketsByRunId.put(_key69, _val70);
+            }
+          }
+          struct.setTicketsByRunIdIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class started_args implements org.apache.thrift.TBase<started_args, started_args._Fields>, java.io.Serializable, Cloneable, Comparable<started_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("started_args");
+
+    private static final org.apache.thrift.protocol.TField RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("runId", org.apache.thrift.protocol.TType.STRING, (short)1);
+    private static final org.apache.thrift.protocol.TField MILLIS_AGO_FIELD_DESC = new org.apache.thrift.protocol.TField("millisAgo", org.apache.thrift.protocol.TType.I64, (short)2);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new started_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new started_argsTupleSchemeFactory();
+
+    public @org.apache.thrift.annotation.Nullable java.lang.String runId; // required
+    public long millisAgo; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      RUN_ID((short)1, "runId"),
+      MILLIS_AGO((short)2, "millisAgo");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // RUN_ID
+            return RUN_ID;
+          case 2: // MILLIS_AGO
+            return MILLIS_AGO;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __MILLISAGO_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
     public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
     static {
       java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
       tmpMap.put(_Fields.RUN_ID, new org.apache.thrift.meta_data.FieldMetaData("runId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
           new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.MILLIS_AGO, new org.apache.thrift.meta_data.FieldMetaData("millisAgo", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
       metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
       org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(started_args.class, metaDataMap);
     }
@@ -800,19 +1832,24 @@ public class ServerService {
     }
 
     public started_args(
-      java.lang.String runId)
+      java.lang.String runId,
+      long millisAgo)
     {
       this();
       this.runId = runId;
+      this.millisAgo = millisAgo;
+      setMillisAgoIsSet(true);
     }
 
     /**
      * Performs a deep copy on <i>other</i>.
      */
     public started_args(started_args other) {
+      __isset_bitfield = other.__isset_bitfield;
       if (other.isSetRunId()) {
         this.runId = other.runId;
       }
+      this.millisAgo = other.millisAgo;
     }
 
     @Override
@@ -823,6 +1860,8 @@ public class ServerService {
     @Override
     public void clear() {
       this.runId = null;
+      setMillisAgoIsSet(false);
+      this.millisAgo = 0;
     }
 
     @org.apache.thrift.annotation.Nullable
@@ -850,6 +1889,29 @@ public class ServerService {
       }
     }
 
+    public long getMillisAgo() {
+      return this.millisAgo;
+    }
+
+    public started_args setMillisAgo(long millisAgo) {
+      this.millisAgo = millisAgo;
+      setMillisAgoIsSet(true);
+      return this;
+    }
+
+    public void unsetMillisAgo() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __MILLISAGO_ISSET_ID);
+    }
+
+    /** Returns true if field millisAgo is set (has been assigned a value) and false otherwise */
+    public boolean isSetMillisAgo() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __MILLISAGO_ISSET_ID);
+    }
+
+    public void setMillisAgoIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __MILLISAGO_ISSET_ID, value);
+    }
+
     @Override
     public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
       switch (field) {
@@ -858,6 +1920,14 @@ public class ServerService {
           unsetRunId();
         } else {
           setRunId((java.lang.String)value);
+        }
+        break;
+
+      case MILLIS_AGO:
+        if (value == null) {
+          unsetMillisAgo();
+        } else {
+          setMillisAgo((java.lang.Long)value);
         }
         break;
 
@@ -870,6 +1940,9 @@ public class ServerService {
       switch (field) {
       case RUN_ID:
         return getRunId();
+
+      case MILLIS_AGO:
+        return getMillisAgo();
 
       }
       throw new java.lang.IllegalStateException();
@@ -885,6 +1958,8 @@ public class ServerService {
       switch (field) {
       case RUN_ID:
         return isSetRunId();
+      case MILLIS_AGO:
+        return isSetMillisAgo();
       }
       throw new java.lang.IllegalStateException();
     }
@@ -911,6 +1986,15 @@ public class ServerService {
           return false;
       }
 
+      boolean this_present_millisAgo = true;
+      boolean that_present_millisAgo = true;
+      if (this_present_millisAgo || that_present_millisAgo) {
+        if (!(this_present_millisAgo && that_present_millisAgo))
+          return false;
+        if (this.millisAgo != that.millisAgo)
+          return false;
+      }
+
       return true;
     }
 
@@ -921,6 +2005,8 @@ public class ServerService {
       hashCode = hashCode * 8191 + ((isSetRunId()) ? 131071 : 524287);
       if (isSetRunId())
         hashCode = hashCode * 8191 + runId.hashCode();
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(millisAgo);
 
       return hashCode;
     }
@@ -939,6 +2025,16 @@ public class ServerService {
       }
       if (isSetRunId()) {
         lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.runId, other.runId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetMillisAgo(), other.isSetMillisAgo());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetMillisAgo()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.millisAgo, other.millisAgo);
         if (lastComparison != 0) {
           return lastComparison;
         }
@@ -974,6 +2070,10 @@ public class ServerService {
         sb.append(this.runId);
       }
       first = false;
+      if (!first) sb.append(", ");
+      sb.append("millisAgo:");
+      sb.append(this.millisAgo);
+      first = false;
       sb.append(")");
       return sb.toString();
     }
@@ -993,6 +2093,8 @@ public class ServerService {
 
     private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
       try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
         read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
       } catch (org.apache.thrift.TException te) {
         throw new java.io.IOException(te);
@@ -1027,6 +2129,14 @@ public class ServerService {
                 org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
               }
               break;
+            case 2: // MILLIS_AGO
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.millisAgo = iprot.readI64();
+                struct.setMillisAgoIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
             default:
               org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
           }
@@ -1048,6 +2158,9 @@ public class ServerService {
           oprot.writeString(struct.runId);
           oprot.writeFieldEnd();
         }
+        oprot.writeFieldBegin(MILLIS_AGO_FIELD_DESC);
+        oprot.writeI64(struct.millisAgo);
+        oprot.writeFieldEnd();
         oprot.writeFieldStop();
         oprot.writeStructEnd();
       }
@@ -1070,19 +2183,29 @@ public class ServerService {
         if (struct.isSetRunId()) {
           optionals.set(0);
         }
-        oprot.writeBitSet(optionals, 1);
+        if (struct.isSetMillisAgo()) {
+          optionals.set(1);
+        }
+        oprot.writeBitSet(optionals, 2);
         if (struct.isSetRunId()) {
           oprot.writeString(struct.runId);
+        }
+        if (struct.isSetMillisAgo()) {
+          oprot.writeI64(struct.millisAgo);
         }
       }
 
       @Override
       public void read(org.apache.thrift.protocol.TProtocol prot, started_args struct) throws org.apache.thrift.TException {
         org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
-        java.util.BitSet incoming = iprot.readBitSet(1);
+        java.util.BitSet incoming = iprot.readBitSet(2);
         if (incoming.get(0)) {
           struct.runId = iprot.readString();
           struct.setRunIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.millisAgo = iprot.readI64();
+          struct.setMillisAgoIsSet(true);
         }
       }
     }
@@ -1567,6 +2690,581 @@ public class ServerService {
         if (incoming.get(1)) {
           struct.text = iprot.readString();
           struct.setTextIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class omitted_args implements org.apache.thrift.TBase<omitted_args, omitted_args._Fields>, java.io.Serializable, Cloneable, Comparable<omitted_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("omitted_args");
+
+    private static final org.apache.thrift.protocol.TField RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("runId", org.apache.thrift.protocol.TType.STRING, (short)1);
+    private static final org.apache.thrift.protocol.TField LINES_FIELD_DESC = new org.apache.thrift.protocol.TField("lines", org.apache.thrift.protocol.TType.I64, (short)2);
+    private static final org.apache.thrift.protocol.TField CHARACTERS_FIELD_DESC = new org.apache.thrift.protocol.TField("characters", org.apache.thrift.protocol.TType.I64, (short)3);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new omitted_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new omitted_argsTupleSchemeFactory();
+
+    public @org.apache.thrift.annotation.Nullable java.lang.String runId; // required
+    public long lines; // required
+    public long characters; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      RUN_ID((short)1, "runId"),
+      LINES((short)2, "lines"),
+      CHARACTERS((short)3, "characters");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // RUN_ID
+            return RUN_ID;
+          case 2: // LINES
+            return LINES;
+          case 3: // CHARACTERS
+            return CHARACTERS;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __LINES_ISSET_ID = 0;
+    private static final int __CHARACTERS_ISSET_ID = 1;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.RUN_ID, new org.apache.thrift.meta_data.FieldMetaData("runId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.LINES, new org.apache.thrift.meta_data.FieldMetaData("lines", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.CHARACTERS, new org.apache.thrift.meta_data.FieldMetaData("characters", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(omitted_args.class, metaDataMap);
+    }
+
+    public omitted_args() {
+    }
+
+    public omitted_args(
+      java.lang.String runId,
+      long lines,
+      long characters)
+    {
+      this();
+      this.runId = runId;
+      this.lines = lines;
+      setLinesIsSet(true);
+      this.characters = characters;
+      setCharactersIsSet(true);
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public omitted_args(omitted_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      if (other.isSetRunId()) {
+        this.runId = other.runId;
+      }
+      this.lines = other.lines;
+      this.characters = other.characters;
+    }
+
+    @Override
+    public omitted_args deepCopy() {
+      return new omitted_args(this);
+    }
+
+    @Override
+    public void clear() {
+      this.runId = null;
+      setLinesIsSet(false);
+      this.lines = 0;
+      setCharactersIsSet(false);
+      this.characters = 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getRunId() {
+      return this.runId;
+    }
+
+    public omitted_args setRunId(@org.apache.thrift.annotation.Nullable java.lang.String runId) {
+      this.runId = runId;
+      return this;
+    }
+
+    public void unsetRunId() {
+      this.runId = null;
+    }
+
+    /** Returns true if field runId is set (has been assigned a value) and false otherwise */
+    public boolean isSetRunId() {
+      return this.runId != null;
+    }
+
+    public void setRunIdIsSet(boolean value) {
+      if (!value) {
+        this.runId = null;
+      }
+    }
+
+    public long getLines() {
+      return this.lines;
+    }
+
+    public omitted_args setLines(long lines) {
+      this.lines = lines;
+      setLinesIsSet(true);
+      return this;
+    }
+
+    public void unsetLines() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __LINES_ISSET_ID);
+    }
+
+    /** Returns true if field lines is set (has been assigned a value) and false otherwise */
+    public boolean isSetLines() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __LINES_ISSET_ID);
+    }
+
+    public void setLinesIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __LINES_ISSET_ID, value);
+    }
+
+    public long getCharacters() {
+      return this.characters;
+    }
+
+    public omitted_args setCharacters(long characters) {
+      this.characters = characters;
+      setCharactersIsSet(true);
+      return this;
+    }
+
+    public void unsetCharacters() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CHARACTERS_ISSET_ID);
+    }
+
+    /** Returns true if field characters is set (has been assigned a value) and false otherwise */
+    public boolean isSetCharacters() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CHARACTERS_ISSET_ID);
+    }
+
+    public void setCharactersIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CHARACTERS_ISSET_ID, value);
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case RUN_ID:
+        if (value == null) {
+          unsetRunId();
+        } else {
+          setRunId((java.lang.String)value);
+        }
+        break;
+
+      case LINES:
+        if (value == null) {
+          unsetLines();
+        } else {
+          setLines((java.lang.Long)value);
+        }
+        break;
+
+      case CHARACTERS:
+        if (value == null) {
+          unsetCharacters();
+        } else {
+          setCharacters((java.lang.Long)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case RUN_ID:
+        return getRunId();
+
+      case LINES:
+        return getLines();
+
+      case CHARACTERS:
+        return getCharacters();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case RUN_ID:
+        return isSetRunId();
+      case LINES:
+        return isSetLines();
+      case CHARACTERS:
+        return isSetCharacters();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof omitted_args)
+        return this.equals((omitted_args)that);
+      return false;
+    }
+
+    public boolean equals(omitted_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_runId = true && this.isSetRunId();
+      boolean that_present_runId = true && that.isSetRunId();
+      if (this_present_runId || that_present_runId) {
+        if (!(this_present_runId && that_present_runId))
+          return false;
+        if (!this.runId.equals(that.runId))
+          return false;
+      }
+
+      boolean this_present_lines = true;
+      boolean that_present_lines = true;
+      if (this_present_lines || that_present_lines) {
+        if (!(this_present_lines && that_present_lines))
+          return false;
+        if (this.lines != that.lines)
+          return false;
+      }
+
+      boolean this_present_characters = true;
+      boolean that_present_characters = true;
+      if (this_present_characters || that_present_characters) {
+        if (!(this_present_characters && that_present_characters))
+          return false;
+        if (this.characters != that.characters)
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + ((isSetRunId()) ? 131071 : 524287);
+      if (isSetRunId())
+        hashCode = hashCode * 8191 + runId.hashCode();
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(lines);
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(characters);
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(omitted_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetRunId(), other.isSetRunId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetRunId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.runId, other.runId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetLines(), other.isSetLines());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetLines()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.lines, other.lines);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetCharacters(), other.isSetCharacters());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCharacters()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.characters, other.characters);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("omitted_args(");
+      boolean first = true;
+
+      sb.append("runId:");
+      if (this.runId == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.runId);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("lines:");
+      sb.append(this.lines);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("characters:");
+      sb.append(this.characters);
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class omitted_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public omitted_argsStandardScheme getScheme() {
+        return new omitted_argsStandardScheme();
+      }
+    }
+
+    private static class omitted_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<omitted_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, omitted_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // RUN_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.runId = iprot.readString();
+                struct.setRunIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // LINES
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.lines = iprot.readI64();
+                struct.setLinesIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 3: // CHARACTERS
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.characters = iprot.readI64();
+                struct.setCharactersIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, omitted_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        if (struct.runId != null) {
+          oprot.writeFieldBegin(RUN_ID_FIELD_DESC);
+          oprot.writeString(struct.runId);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldBegin(LINES_FIELD_DESC);
+        oprot.writeI64(struct.lines);
+        oprot.writeFieldEnd();
+        oprot.writeFieldBegin(CHARACTERS_FIELD_DESC);
+        oprot.writeI64(struct.characters);
+        oprot.writeFieldEnd();
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class omitted_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public omitted_argsTupleScheme getScheme() {
+        return new omitted_argsTupleScheme();
+      }
+    }
+
+    private static class omitted_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<omitted_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, omitted_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetRunId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetLines()) {
+          optionals.set(1);
+        }
+        if (struct.isSetCharacters()) {
+          optionals.set(2);
+        }
+        oprot.writeBitSet(optionals, 3);
+        if (struct.isSetRunId()) {
+          oprot.writeString(struct.runId);
+        }
+        if (struct.isSetLines()) {
+          oprot.writeI64(struct.lines);
+        }
+        if (struct.isSetCharacters()) {
+          oprot.writeI64(struct.characters);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, omitted_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(3);
+        if (incoming.get(0)) {
+          struct.runId = iprot.readString();
+          struct.setRunIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.lines = iprot.readI64();
+          struct.setLinesIsSet(true);
+        }
+        if (incoming.get(2)) {
+          struct.characters = iprot.readI64();
+          struct.setCharactersIsSet(true);
         }
       }
     }
@@ -3029,6 +4727,476 @@ public class ServerService {
           struct.ending = new RunEnd();
           struct.ending.read(iprot);
           struct.setEndingIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class measured_args implements org.apache.thrift.TBase<measured_args, measured_args._Fields>, java.io.Serializable, Cloneable, Comparable<measured_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("measured_args");
+
+    private static final org.apache.thrift.protocol.TField HEAP_USED_FIELD_DESC = new org.apache.thrift.protocol.TField("heapUsed", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField HEAP_LIMIT_FIELD_DESC = new org.apache.thrift.protocol.TField("heapLimit", org.apache.thrift.protocol.TType.I64, (short)2);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new measured_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new measured_argsTupleSchemeFactory();
+
+    public long heapUsed; // required
+    public long heapLimit; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      HEAP_USED((short)1, "heapUsed"),
+      HEAP_LIMIT((short)2, "heapLimit");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // HEAP_USED
+            return HEAP_USED;
+          case 2: // HEAP_LIMIT
+            return HEAP_LIMIT;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __HEAPUSED_ISSET_ID = 0;
+    private static final int __HEAPLIMIT_ISSET_ID = 1;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.HEAP_USED, new org.apache.thrift.meta_data.FieldMetaData("heapUsed", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.HEAP_LIMIT, new org.apache.thrift.meta_data.FieldMetaData("heapLimit", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(measured_args.class, metaDataMap);
+    }
+
+    public measured_args() {
+    }
+
+    public measured_args(
+      long heapUsed,
+      long heapLimit)
+    {
+      this();
+      this.heapUsed = heapUsed;
+      setHeapUsedIsSet(true);
+      this.heapLimit = heapLimit;
+      setHeapLimitIsSet(true);
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public measured_args(measured_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.heapUsed = other.heapUsed;
+      this.heapLimit = other.heapLimit;
+    }
+
+    @Override
+    public measured_args deepCopy() {
+      return new measured_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setHeapUsedIsSet(false);
+      this.heapUsed = 0;
+      setHeapLimitIsSet(false);
+      this.heapLimit = 0;
+    }
+
+    public long getHeapUsed() {
+      return this.heapUsed;
+    }
+
+    public measured_args setHeapUsed(long heapUsed) {
+      this.heapUsed = heapUsed;
+      setHeapUsedIsSet(true);
+      return this;
+    }
+
+    public void unsetHeapUsed() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __HEAPUSED_ISSET_ID);
+    }
+
+    /** Returns true if field heapUsed is set (has been assigned a value) and false otherwise */
+    public boolean isSetHeapUsed() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __HEAPUSED_ISSET_ID);
+    }
+
+    public void setHeapUsedIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __HEAPUSED_ISSET_ID, value);
+    }
+
+    public long getHeapLimit() {
+      return this.heapLimit;
+    }
+
+    public measured_args setHeapLimit(long heapLimit) {
+      this.heapLimit = heapLimit;
+      setHeapLimitIsSet(true);
+      return this;
+    }
+
+    public void unsetHeapLimit() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __HEAPLIMIT_ISSET_ID);
+    }
+
+    /** Returns true if field heapLimit is set (has been assigned a value) and false otherwise */
+    public boolean isSetHeapLimit() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __HEAPLIMIT_ISSET_ID);
+    }
+
+    public void setHeapLimitIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __HEAPLIMIT_ISSET_ID, value);
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case HEAP_USED:
+        if (value == null) {
+          unsetHeapUsed();
+        } else {
+          setHeapUsed((java.lang.Long)value);
+        }
+        break;
+
+      case HEAP_LIMIT:
+        if (value == null) {
+          unsetHeapLimit();
+        } else {
+          setHeapLimit((java.lang.Long)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case HEAP_USED:
+        return getHeapUsed();
+
+      case HEAP_LIMIT:
+        return getHeapLimit();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case HEAP_USED:
+        return isSetHeapUsed();
+      case HEAP_LIMIT:
+        return isSetHeapLimit();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof measured_args)
+        return this.equals((measured_args)that);
+      return false;
+    }
+
+    public boolean equals(measured_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_heapUsed = true;
+      boolean that_present_heapUsed = true;
+      if (this_present_heapUsed || that_present_heapUsed) {
+        if (!(this_present_heapUsed && that_present_heapUsed))
+          return false;
+        if (this.heapUsed != that.heapUsed)
+          return false;
+      }
+
+      boolean this_present_heapLimit = true;
+      boolean that_present_heapLimit = true;
+      if (this_present_heapLimit || that_present_heapLimit) {
+        if (!(this_present_heapLimit && that_present_heapLimit))
+          return false;
+        if (this.heapLimit != that.heapLimit)
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(heapUsed);
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(heapLimit);
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(measured_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetHeapUsed(), other.isSetHeapUsed());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetHeapUsed()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.heapUsed, other.heapUsed);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetHeapLimit(), other.isSetHeapLimit());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetHeapLimit()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.heapLimit, other.heapLimit);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("measured_args(");
+      boolean first = true;
+
+      sb.append("heapUsed:");
+      sb.append(this.heapUsed);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("heapLimit:");
+      sb.append(this.heapLimit);
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class measured_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public measured_argsStandardScheme getScheme() {
+        return new measured_argsStandardScheme();
+      }
+    }
+
+    private static class measured_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<measured_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, measured_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // HEAP_USED
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.heapUsed = iprot.readI64();
+                struct.setHeapUsedIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // HEAP_LIMIT
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.heapLimit = iprot.readI64();
+                struct.setHeapLimitIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, measured_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(HEAP_USED_FIELD_DESC);
+        oprot.writeI64(struct.heapUsed);
+        oprot.writeFieldEnd();
+        oprot.writeFieldBegin(HEAP_LIMIT_FIELD_DESC);
+        oprot.writeI64(struct.heapLimit);
+        oprot.writeFieldEnd();
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class measured_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public measured_argsTupleScheme getScheme() {
+        return new measured_argsTupleScheme();
+      }
+    }
+
+    private static class measured_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<measured_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, measured_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetHeapUsed()) {
+          optionals.set(0);
+        }
+        if (struct.isSetHeapLimit()) {
+          optionals.set(1);
+        }
+        oprot.writeBitSet(optionals, 2);
+        if (struct.isSetHeapUsed()) {
+          oprot.writeI64(struct.heapUsed);
+        }
+        if (struct.isSetHeapLimit()) {
+          oprot.writeI64(struct.heapLimit);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, measured_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(2);
+        if (incoming.get(0)) {
+          struct.heapUsed = iprot.readI64();
+          struct.setHeapUsedIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.heapLimit = iprot.readI64();
+          struct.setHeapLimitIsSet(true);
         }
       }
     }

@@ -713,13 +713,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
           case 4: // CELLS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list10 = iprot.readListBegin();
-                struct.cells = new java.util.ArrayList<java.lang.String>(_list10.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem11;
-                for (int _i12 = 0; _i12 < _list10.size; ++_i12)
+                org.apache.thrift.protocol.TList _list30 = iprot.readListBegin();
+                struct.cells = new java.util.ArrayList<java.lang.String>(_list30.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem31;
+                for (int _i32 = 0; _i32 < _list30.size; ++_i32)
                 {
-                  _elem11 = iprot.readString();
-                  struct.cells.add(_elem11);
+                  _elem31 = iprot.readString();
+                  struct.cells.add(_elem31);
                 }
                 iprot.readListEnd();
               }
@@ -771,9 +771,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
         oprot.writeFieldBegin(CELLS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.cells.size()));
-          for (java.lang.String _iter13 : struct.cells)
+          for (java.lang.String _iter33 : struct.cells)
           {
-            oprot.writeString(_iter13);
+            oprot.writeString(_iter33);
           }
           oprot.writeListEnd();
         }
@@ -807,9 +807,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       oprot.writeString(struct.typeName);
       {
         oprot.writeI32(struct.cells.size());
-        for (java.lang.String _iter14 : struct.cells)
+        for (java.lang.String _iter34 : struct.cells)
         {
-          oprot.writeString(_iter14);
+          oprot.writeString(_iter34);
         }
       }
       oprot.writeBinary(struct.nulls);
@@ -825,13 +825,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       struct.typeName = iprot.readString();
       struct.setTypeNameIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list15 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.cells = new java.util.ArrayList<java.lang.String>(_list15.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem16;
-        for (int _i17 = 0; _i17 < _list15.size; ++_i17)
+        org.apache.thrift.protocol.TList _list35 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.cells = new java.util.ArrayList<java.lang.String>(_list35.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem36;
+        for (int _i37 = 0; _i37 < _list35.size; ++_i37)
         {
-          _elem16 = iprot.readString();
-          struct.cells.add(_elem16);
+          _elem36 = iprot.readString();
+          struct.cells.add(_elem36);
         }
       }
       struct.setCellsIsSet(true);

@@ -419,14 +419,14 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
           case 1: // COLUMNS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list18 = iprot.readListBegin();
-                struct.columns = new java.util.ArrayList<WireColumn>(_list18.size);
-                @org.apache.thrift.annotation.Nullable WireColumn _elem19;
-                for (int _i20 = 0; _i20 < _list18.size; ++_i20)
+                org.apache.thrift.protocol.TList _list38 = iprot.readListBegin();
+                struct.columns = new java.util.ArrayList<WireColumn>(_list38.size);
+                @org.apache.thrift.annotation.Nullable WireColumn _elem39;
+                for (int _i40 = 0; _i40 < _list38.size; ++_i40)
                 {
-                  _elem19 = new WireColumn();
-                  _elem19.read(iprot);
-                  struct.columns.add(_elem19);
+                  _elem39 = new WireColumn();
+                  _elem39.read(iprot);
+                  struct.columns.add(_elem39);
                 }
                 iprot.readListEnd();
               }
@@ -466,9 +466,9 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
         oprot.writeFieldBegin(COLUMNS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.columns.size()));
-          for (WireColumn _iter21 : struct.columns)
+          for (WireColumn _iter41 : struct.columns)
           {
-            _iter21.write(oprot);
+            _iter41.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -497,9 +497,9 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
       org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
         oprot.writeI32(struct.columns.size());
-        for (WireColumn _iter22 : struct.columns)
+        for (WireColumn _iter42 : struct.columns)
         {
-          _iter22.write(oprot);
+          _iter42.write(oprot);
         }
       }
       oprot.writeBool(struct.truncated);
@@ -509,14 +509,14 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
     public void read(org.apache.thrift.protocol.TProtocol prot, WireTable struct) throws org.apache.thrift.TException {
       org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
-        org.apache.thrift.protocol.TList _list23 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.columns = new java.util.ArrayList<WireColumn>(_list23.size);
-        @org.apache.thrift.annotation.Nullable WireColumn _elem24;
-        for (int _i25 = 0; _i25 < _list23.size; ++_i25)
+        org.apache.thrift.protocol.TList _list43 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.columns = new java.util.ArrayList<WireColumn>(_list43.size);
+        @org.apache.thrift.annotation.Nullable WireColumn _elem44;
+        for (int _i45 = 0; _i45 < _list43.size; ++_i45)
         {
-          _elem24 = new WireColumn();
-          _elem24.read(iprot);
-          struct.columns.add(_elem24);
+          _elem44 = new WireColumn();
+          _elem44.read(iprot);
+          struct.columns.add(_elem44);
         }
       }
       struct.setColumnsIsSet(true);

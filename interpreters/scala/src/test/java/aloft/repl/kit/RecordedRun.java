@@ -32,6 +32,11 @@ public final class RecordedRun implements RunContext {
   }
 
   @Override
+  public String sessionId() {
+    return "session";
+  }
+
+  @Override
   public String user() {
     return "tester";
   }

@@ -30,8 +30,7 @@ class SqlInterpreterTest {
 
   @BeforeAll
   static void startSpark(@TempDir Path folder) {
-    System.setProperty("spark.sql.session.timeZone", "Asia/Kolkata");
-    ENGINE.start(folder);
+    ENGINE.start(folder, Map.of("spark.sql.session.timeZone", "Asia/Kolkata"));
   }
 
   @AfterAll

@@ -1,0 +1,15 @@
+package aloft.protocol;
+
+/** What the server and a worker have to agree on, beside their calls. */
+public final class Agreed {
+  /** The environment variable that names the data folder on the worker's machine. */
+  public static final String DATA_VARIABLE = "ALOFT_DATA";
+
+  /** How much of a run's printing is kept whole, in characters. */
+  public static final int PRINTED_WHOLE = 64_000_000;
+
+  /** How much of the end of its printing is kept however long that is. */
+  public static final int PRINTED_TAIL = 250_000;
+
+  private Agreed() {}
+}

@@ -1,0 +1,120 @@
+package aloft.worker;
+
+import static java.util.concurrent.TimeUnit.DAYS;
+
+import aloft.api.Interpreter;
+import aloft.api.RunFailure;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One interpreter of one session, and the runs that wait for it. */
+final class Lane {
+  private static final int MAX_CONCURRENT_RUNS = 10;
+
+  /** Compilers and query planners recurse deeply on long expressions. */
+  private static final long STACK_BYTES = 16L << 20;
+
+  private final Callable<Interpreter> opener;
+  private final OutputCapture capture;
+  private final Set<ActiveRun> runs = ConcurrentHashMap.newKeySet();
+  private final ExecutorService inOrder = Executors.newSingleThreadExecutor(Lane::newThread);
+  private final ExecutorService sideBySide =
+      Executors.newFixedThreadPool(MAX_CONCURRENT_RUNS, Lane::newThread);
+  private @Nullable Interpreter interpreter;
+  private String dueFirst;
+
+  Lane(Callable<Interpreter> opener, String precode, OutputCapture capture) {
+    this.opener = opener;
+    this.capture = capture;
+    dueFirst = precode;
+  }
+
+  private static Thread newThread(Runnable work) {
+    return new Thread(null, work, "run", STACK_BYTES);
+  }
+
+  void add(ActiveRun run) {
+    runs.add(run);
+    inOrder.execute(() -> dispatch(run));
+  }
+
+  private void dispatch(ActiveRun run) {
+    Interpreter opened;
+    try {
+      opened = interpreter == null ? opener.call() : interpreter;
+      interpreter = opened;
+    } catch (Exception | LinkageError failure) {
+      // It is this run's failure, and the next run tries again.
+      execute(
+          run,
+          (code, context) -> {
+            throw failure;
+          });
+      return;
+    }
+    if (!dueFirst.isBlank()) {
+      execute(run, afterPrecode(run, opened));
+    } else if (opened.runsConcurrently()) {
+      sideBySide.execute(() -> execute(run, opened));
+    } else {
+      execute(run, opened);
+    }
+  }
+
+  private Interpreter afterPrecode(ActiveRun run, Interpreter opened) {
+    return (code, context) -> {
+      try {
+        run.runQuietly(opened, dueFirst);
+      } catch (RunFailure failure) {
+        throw new RunFailure(
+            "The setting's precode failed, so this paragraph did not run:\n" + failure.getMessage(),
+            failure.detail(),
+            Optional.empty());
+      }
+      dueFirst = "";
+      opened.run(code, context);
+    };
+  }
+
+  private void execute(ActiveRun run, Interpreter opened) {
+    try {
+      run.execute(opened, capture);
+    } finally {
+      runs.remove(run);
+    }
+  }
+
+  void cancel(Predicate<String> runIds) {
+    for (ActiveRun run : runs) {
+      if (runIds.test(run.runId()) && run.markCancelled()) {
+        // An interpreter's own cancel may block, and the caller has to go on serving.
+        new Thread(run::stopWork, "cancel").start();
+      }
+    }
+  }
+
+  /** Cancels the runs, and closes the interpreter after the last has ended. */
+  void close(Runnable afterwards) {
+    cancel(any -> true);
+    inOrder.execute(
+        () -> {
+          sideBySide.shutdown();
+          try {
+            if (sideBySide.awaitTermination(1, DAYS) && interpreter != null) {
+              interpreter.close();
+            }
+          } catch (InterruptedException exiting) {
+            Thread.currentThread().interrupt();
+          }
+          interpreter = null;
+          afterwards.run();
+        });
+    inOrder.shutdown();
+  }
+}

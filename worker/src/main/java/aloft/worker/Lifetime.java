@@ -1,0 +1,91 @@
+package aloft.worker;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.Reader;
+import java.io.Writer;
+import java.util.concurrent.CompletableFuture;
+
+/** Decides when the worker ends, so that none is ever left behind. */
+final class Lifetime {
+  /** How long the group and the shutdown hooks, such as Spark's, may take. */
+  private static final int EXIT_SECONDS = 5;
+
+  private final PrintStream log;
+  private volatile AutoCloseable group = () -> {};
+  private long connections;
+  private boolean connected;
+
+  interface Work {
+    void run() throws Exception;
+  }
+
+  Lifetime(PrintStream log) {
+    this.log = log;
+  }
+
+  void closeAtExit(AutoCloseable started) {
+    group = started;
+  }
+
+  /** A fault in the worker itself ends it, with the cause in its log. */
+  void guard(Work work) {
+    try {
+      work.run();
+    } catch (Throwable fault) {
+      fault.printStackTrace(log);
+      exit(1);
+    }
+  }
+
+  /**
+   * Until a server has connected nobody else knows of this worker, so it ends with its launcher.
+   */
+  void watchLauncher(Reader input) {
+    new Thread(
+            () -> {
+              try {
+                input.transferTo(Writer.nullWriter());
+              } catch (IOException gone) {
+                // The same as its end.
+              }
+              exitIfStillAlone(0);
+            },
+            "launcher")
+        .start();
+  }
+
+  synchronized void connected() {
+    connections++;
+    connected = true;
+  }
+
+  synchronized void disconnected(int patienceSeconds) {
+    connected = false;
+    long soFar = connections;
+    CompletableFuture.delayedExecutor(patienceSeconds, SECONDS)
+        .execute(() -> exitIfStillAlone(soFar));
+  }
+
+  private synchronized void exitIfStillAlone(long connectionsThen) {
+    if (!connected && connections == connectionsThen) {
+      log.println("Stopping, since the server has gone.");
+      exit(0);
+    }
+  }
+
+  void exit(int status) {
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    CompletableFuture.delayedExecutor(EXIT_SECONDS, SECONDS, Runnable::run)
+        .execute(() -> Runtime.getRuntime().halt(status));
+    try {
+      group.close();
+    } catch (Exception failure) {
+      failure.printStackTrace(log);
+    } finally {
+      System.exit(status);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package aloft.worker;
+
+import aloft.protocol.Agreed;
+import aloft.protocol.Connection.Call;
+import aloft.protocol.generated.ServerService;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Sends one run's events, and keeps them to be sent again. Of a flood it keeps as much as the
+ * server would: everything up to the limit, and then the tail.
+ */
+final class RunRecord {
+  final String ticket;
+  private final String runId;
+  private final Reports reports;
+  private final List<Call<ServerService.Iface>> kept = new ArrayList<>();
+  private final Deque<String> tail = new ArrayDeque<>();
+  private long printedCharacters;
+  private long tailCharacters;
+  private long omittedLines;
+  private long omittedCharacters;
+
+  RunRecord(String runId, String ticket, Reports reports) {
+    this.runId = runId;
+    this.ticket = ticket;
+    this.reports = reports;
+  }
+
+  void add(Call<ServerService.Iface> event) {
+    synchronized (reports) {
+      keepTail();
+      kept.add(event);
+      reports.send(event);
+    }
+  }
+
+  void printed(String text) {
+    Call<ServerService.Iface> event = server -> server.printed(runId, text);
+    synchronized (reports) {
+      if (printedCharacters < Agreed.PRINTED_WHOLE) {
+        kept.add(event);
+      } else {
+        addToTail(text);
+      }
+      printedCharacters += text.length();
+      reports.send(event);
+    }
+  }
+
+  private void addToTail(String text) {
+    tail.add(text);
+    tailCharacters += text.length();
+    while (tailCharacters - tail.element().length() > Agreed.PRINTED_TAIL) {
+      String dropped = tail.remove();
+      tailCharacters -= dropped.length();
+      omittedCharacters += dropped.length();
+      omittedLines += dropped.chars().filter(unit -> unit == '\n').count();
+    }
+  }
+
+  private List<Call<ServerService.Iface>> tailEvents() {
+    List<Call<ServerService.Iface>> events = new ArrayList<>();
+    long lines = omittedLines;
+    long characters = omittedCharacters;
+    if (characters > 0) {
+      events.add(server -> server.omitted(runId, lines, characters));
+    }
+    tail.forEach(text -> events.add(server -> server.printed(runId, text)));
+    return events;
+  }
+
+  private void keepTail() {
+    kept.addAll(tailEvents());
+    tail.clear();
+    tailCharacters = 0;
+    omittedLines = 0;
+    omittedCharacters = 0;
+  }
+
+  void replay() {
+    kept.forEach(reports::send);
+    tailEvents().forEach(reports::send);
+  }
+}
