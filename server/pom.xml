@@ -10,6 +10,7 @@
 
   <properties>
     <commonmark.version>0.33.0</commonmark.version>
+    <mima.version>2.4.48</mima.version>
   </properties>
 
   <dependencies>
@@ -57,6 +58,16 @@
       <groupId>com.googlecode.owasp-java-html-sanitizer</groupId>
       <artifactId>owasp-java-html-sanitizer</artifactId>
       <version>20260101.1</version>
+    </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima</groupId>
+      <artifactId>context</artifactId>
+      <version>${mima.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>eu.maveniverse.maven.mima.runtime</groupId>
+      <artifactId>standalone-static</artifactId>
+      <version>${mima.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

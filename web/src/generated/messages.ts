@@ -5,9 +5,9 @@ export type Request = {
   readonly command: Command;
 };
 
-export type Message = Changed | Done | NoteGone | NoteList | Refused | Snapshot | Welcome;
+export type Message = Changed | Done | NoteGone | NoteList | NoteNotice | NoteRights | Refused | SettingList | Snapshot | Welcome | WorkerList;
 
-export type Command = CancelAll | CancelParagraph | CreateNote | DeleteNote | EditNote | Leave | MoveNote | OpenNote | RestartInterpreter | RunAll | RunParagraph | TrashNote | WatchNotes;
+export type Command = AdminCommand | EditNote | OpenNote | OwnerCommand | RunnerCommand | UserCommand;
 
 export type Changed = {
   readonly kind: "Changed";
@@ -31,6 +31,20 @@ export type NoteGone = {
 export type NoteList = {
   readonly kind: "NoteList";
   readonly notes: ReadonlyArray<NoteSummary>;
+  readonly owned: ReadonlyArray<NoteId>;
+};
+
+export type NoteNotice = {
+  readonly kind: "NoteNotice";
+  readonly noteId: NoteId;
+  readonly text: string;
+};
+
+export type NoteRights = {
+  readonly kind: "NoteRights";
+  readonly noteId: NoteId;
+  readonly level: Level;
+  readonly rights: Rights;
 };
 
 export type Refused = {
@@ -38,6 +52,12 @@ export type Refused = {
   readonly requestId: string;
   readonly reason: Reason;
   readonly message: string;
+};
+
+export type SettingList = {
+  readonly kind: "SettingList";
+  readonly settings: ReadonlyArray<Setting>;
+  readonly groups: ReadonlyArray<Group>;
 };
 
 export type Snapshot = {
@@ -50,7 +70,151 @@ export type Welcome = {
   readonly kind: "Welcome";
   readonly version: string;
   readonly now: number;
-  readonly groups: ReadonlyArray<Group>;
+  readonly user: string;
+  readonly admin: boolean;
+  readonly settings: ReadonlyArray<Outline>;
+};
+
+export type WorkerList = {
+  readonly kind: "WorkerList";
+  readonly workers: ReadonlyArray<WorkerInfo>;
+  readonly notePaths: { readonly [key: string]: string };
+};
+
+export type AdminCommand = CreateSetting | DeleteSetting | RestartSetting | UpdateSetting | WatchSettings;
+
+export type EditNote = {
+  readonly kind: "EditNote";
+  readonly noteId: NoteId;
+  readonly epoch: string;
+  readonly edit: Edit;
+};
+
+export type OpenNote = {
+  readonly kind: "OpenNote";
+  readonly noteId: NoteId;
+  readonly since: Revision | null;
+};
+
+export type OwnerCommand = DeleteNote | MoveNote | ShareNote | TrashNote;
+
+export type RunnerCommand = CancelAll | CancelParagraph | RestartInterpreter | RunAll | RunParagraph;
+
+export type UserCommand = CreateNote | StopWorker | WatchNotes;
+
+export type NoteId = string;
+
+export type Change = DisplayChanged | HeaderChanged | OutputsReplaced | ParagraphInserted | ParagraphMoved | ParagraphRemoved | RunsChanged | TextAppended | TextEdited;
+
+export type NoteSummary = {
+  readonly id: NoteId;
+  readonly path: NotePath;
+  readonly modifiedAt: number;
+};
+
+export type Level = "NONE" | "READ" | "RUN" | "WRITE" | "OWN";
+
+export type Rights = {
+  readonly owners: ReadonlyArray<string>;
+  readonly writers: ReadonlyArray<string>;
+  readonly runners: ReadonlyArray<string>;
+  readonly readers: ReadonlyArray<string>;
+};
+
+export type Reason = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "NOT_FOUND" | "CONFLICT" | "CONTENT_TOO_LARGE" | "UNPROCESSABLE_CONTENT" | "INTERNAL_SERVER_ERROR" | "INSUFFICIENT_STORAGE";
+
+export type Setting = {
+  readonly name: string;
+  readonly group: string;
+  readonly properties: ReadonlyArray<Property>;
+  readonly environment: { readonly [key: string]: string };
+  readonly dependencies: ReadonlyArray<Dependency>;
+  readonly precode: { readonly [key: string]: string };
+  readonly sharing: Sharing;
+  readonly placement: Placement;
+  readonly lifecycle: Lifecycle;
+};
+
+export type Group = {
+  readonly name: string;
+  readonly interpreters: ReadonlyArray<Member>;
+};
+
+export type Note = {
+  readonly id: NoteId;
+  readonly path: NotePath;
+  readonly interpreters: Interpreters;
+  readonly paragraphs: ReadonlyArray<Paragraph>;
+};
+
+export type Revision = {
+  readonly epoch: string;
+  readonly version: number;
+};
+
+export type Outline = {
+  readonly name: string;
+  readonly group: Group;
+};
+
+export type WorkerInfo = {
+  readonly id: string;
+  readonly setting: string;
+  readonly state: State;
+  readonly uses: ReadonlyArray<Use>;
+  readonly host: string;
+  readonly pid: number;
+  readonly startedAt: number;
+  readonly heapUsed: number;
+  readonly heapLimit: number;
+};
+
+export type CreateSetting = {
+  readonly kind: "CreateSetting";
+  readonly setting: Setting;
+};
+
+export type DeleteSetting = {
+  readonly kind: "DeleteSetting";
+  readonly name: string;
+};
+
+export type RestartSetting = {
+  readonly kind: "RestartSetting";
+  readonly name: string;
+};
+
+export type UpdateSetting = {
+  readonly kind: "UpdateSetting";
+  readonly setting: Setting;
+};
+
+export type WatchSettings = {
+  readonly kind: "WatchSettings";
+};
+
+export type Edit = ClearOutputs | EditText | InsertParagraph | MoveParagraph | RemoveParagraph | SetDisplay | SetInterpreters | SetText | SetView;
+
+export type DeleteNote = {
+  readonly kind: "DeleteNote";
+  readonly noteId: NoteId;
+};
+
+export type MoveNote = {
+  readonly kind: "MoveNote";
+  readonly noteId: NoteId;
+  readonly path: string;
+};
+
+export type ShareNote = {
+  readonly kind: "ShareNote";
+  readonly noteId: NoteId;
+  readonly rights: Rights;
+};
+
+export type TrashNote = {
+  readonly kind: "TrashNote";
+  readonly noteId: NoteId;
 };
 
 export type CancelAll = {
@@ -64,43 +228,10 @@ export type CancelParagraph = {
   readonly paragraphId: ParagraphId;
 };
 
-export type CreateNote = {
-  readonly kind: "CreateNote";
-  readonly path: string;
-  readonly defaultInterpreter: string;
-};
-
-export type DeleteNote = {
-  readonly kind: "DeleteNote";
-  readonly noteId: NoteId;
-};
-
-export type EditNote = {
-  readonly kind: "EditNote";
-  readonly noteId: NoteId;
-  readonly epoch: string;
-  readonly edit: Edit;
-};
-
-export type Leave = {
-  readonly kind: "Leave";
-};
-
-export type MoveNote = {
-  readonly kind: "MoveNote";
-  readonly noteId: NoteId;
-  readonly path: string;
-};
-
-export type OpenNote = {
-  readonly kind: "OpenNote";
-  readonly noteId: NoteId;
-  readonly since: Revision | null;
-};
-
 export type RestartInterpreter = {
   readonly kind: "RestartInterpreter";
-  readonly group: string;
+  readonly noteId: NoteId;
+  readonly setting: string;
 };
 
 export type RunAll = {
@@ -114,47 +245,20 @@ export type RunParagraph = {
   readonly paragraphId: ParagraphId;
 };
 
-export type TrashNote = {
-  readonly kind: "TrashNote";
-  readonly noteId: NoteId;
+export type CreateNote = {
+  readonly kind: "CreateNote";
+  readonly path: string;
+  readonly defaultInterpreter: string;
+};
+
+export type StopWorker = {
+  readonly kind: "StopWorker";
+  readonly workerId: string;
 };
 
 export type WatchNotes = {
   readonly kind: "WatchNotes";
 };
-
-export type NoteId = string;
-
-export type Change = DisplayChanged | HeaderChanged | OutputsReplaced | ParagraphInserted | ParagraphMoved | ParagraphRemoved | RunsChanged | TextAppended | TextEdited;
-
-export type NoteSummary = {
-  readonly id: NoteId;
-  readonly path: NotePath;
-  readonly modifiedAt: number;
-};
-
-export type Reason = "BAD_REQUEST" | "UNAUTHORIZED" | "FORBIDDEN" | "NOT_FOUND" | "CONFLICT" | "CONTENT_TOO_LARGE" | "UNPROCESSABLE_CONTENT" | "INTERNAL_SERVER_ERROR" | "INSUFFICIENT_STORAGE";
-
-export type Note = {
-  readonly id: NoteId;
-  readonly path: NotePath;
-  readonly defaultInterpreter: string;
-  readonly paragraphs: ReadonlyArray<Paragraph>;
-};
-
-export type Revision = {
-  readonly epoch: string;
-  readonly version: number;
-};
-
-export type Group = {
-  readonly name: string;
-  readonly interpreters: ReadonlyArray<Member>;
-};
-
-export type ParagraphId = string;
-
-export type Edit = ClearOutputs | EditText | InsertParagraph | MoveParagraph | RemoveParagraph | SetDefaultInterpreter | SetDisplay | SetText | SetView;
 
 export type DisplayChanged = {
   readonly kind: "DisplayChanged";
@@ -166,7 +270,7 @@ export type DisplayChanged = {
 export type HeaderChanged = {
   readonly kind: "HeaderChanged";
   readonly path: NotePath;
-  readonly defaultInterpreter: string;
+  readonly interpreters: Interpreters;
 };
 
 export type OutputsReplaced = {
@@ -214,6 +318,40 @@ export type TextEdited = {
 
 export type NotePath = string;
 
+export type Property = {
+  readonly name: string;
+  readonly value: string;
+  readonly type: Type;
+};
+
+export type Dependency = {
+  readonly artifact: string;
+  readonly exclusions: ReadonlyArray<string>;
+};
+
+export type Sharing = {
+  readonly perNote: BindingMode;
+  readonly perUser: BindingMode;
+};
+
+export type Placement = Existing | Local | Ssh;
+
+export type Lifecycle = {
+  readonly spare: boolean;
+  readonly idleSeconds: number;
+  readonly orphanSeconds: number;
+};
+
+export type Member = {
+  readonly name: string;
+  readonly language: string;
+};
+
+export type Interpreters = {
+  readonly defaultSetting: string;
+  readonly aliases: { readonly [key: string]: string };
+};
+
 export type Paragraph = {
   readonly id: ParagraphId;
   readonly text: string;
@@ -225,9 +363,11 @@ export type Paragraph = {
   readonly outputs: ReadonlyArray<Output>;
 };
 
-export type Member = {
-  readonly name: string;
-  readonly language: string;
+export type State = "STARTING" | "SPARE" | "IDLE" | "BUSY";
+
+export type Use = {
+  readonly noteId: NoteId;
+  readonly user: string;
 };
 
 export type ClearOutputs = {
@@ -261,15 +401,15 @@ export type RemoveParagraph = {
   readonly paragraphId: ParagraphId;
 };
 
-export type SetDefaultInterpreter = {
-  readonly kind: "SetDefaultInterpreter";
-  readonly setting: string;
-};
-
 export type SetDisplay = {
   readonly kind: "SetDisplay";
   readonly paragraphId: ParagraphId;
   readonly display: Display;
+};
+
+export type SetInterpreters = {
+  readonly kind: "SetInterpreters";
+  readonly interpreters: Interpreters;
 };
 
 export type SetText = {
@@ -284,6 +424,8 @@ export type SetView = {
   readonly outputIndex: number;
   readonly view: View;
 };
+
+export type ParagraphId = string;
 
 export type Display = {
   readonly title: string;
@@ -304,7 +446,7 @@ export type View = {
   readonly height: number;
 };
 
-export type Output = Failure | Foreign | Html | Image | Markdown | Rows | Text;
+export type Output = Failure | Foreign | Html | Image | Markdown | Offer | Rows | Text;
 
 export type RunId = string;
 
@@ -321,6 +463,30 @@ export type TextRange = {
   readonly from: number;
   readonly to: number;
   readonly insert: string;
+};
+
+export type Type = "STRING" | "TEXTAREA" | "NUMBER" | "URL" | "PASSWORD" | "CHECKBOX";
+
+export type BindingMode = "SHARED" | "SCOPED" | "ISOLATED";
+
+export type Existing = {
+  readonly kind: "Existing";
+  readonly host: string;
+  readonly port: number;
+  readonly secret: string;
+};
+
+export type Local = {
+  readonly kind: "Local";
+};
+
+export type Ssh = {
+  readonly kind: "Ssh";
+  readonly hosts: ReadonlyArray<string>;
+  readonly sshConfig: string;
+  readonly java: string;
+  readonly installation: string;
+  readonly dataFolder: string;
 };
 
 export type Mode = "TABLE" | "BAR" | "PIE" | "AREA" | "LINE" | "SCATTER";
@@ -370,6 +536,12 @@ export type Markdown = {
   readonly html: string;
 };
 
+export type Offer = {
+  readonly kind: "Offer";
+  readonly message: string;
+  readonly workerId: string;
+};
+
 export type Rows = {
   readonly kind: "Rows";
   readonly table: Table;
@@ -378,6 +550,7 @@ export type Rows = {
 export type Text = {
   readonly kind: "Text";
   readonly text: string;
+  readonly wholeId: string;
 };
 
 export type Status = "RUNNING" | "FINISHED" | "FAILED" | "CANCELLED";

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,16 +50,16 @@ class ArchitectureTest {
   }
 
   @Test
-  void interpretersKnowOnlyTheApi() {
-    noClasses()
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("aloft.server..", "aloft.worker..", "aloft.protocol..")
-        .check(
-            new ClassFileImporter()
-                .importPaths(
-                    Path.of("../interpreters/scala/target/classes"),
-                    Path.of("../interpreters/spark/target/classes")));
+  void interpretersAreBuiltAgainstTheApiAlone() throws IOException {
+    try (var modules = Files.list(Path.of("../interpreters"))) {
+      assertThat(modules.map(module -> module.resolve("pom.xml")).filter(Files::exists))
+          .isNotEmpty()
+          .allSatisfy(
+              pom ->
+                  assertThat(pom)
+                      .content()
+                      .doesNotContain("aloft-server", "aloft-worker", "aloft-protocol"));
+    }
   }
 
   @Test

@@ -1,7 +1,15 @@
 package aloft.server.auth;
 
-/** Who may call a route. Every route has to say. */
-public enum Access {
-  /** The holder of the token. */
-  ADMIN
+import aloft.server.note.NoteId;
+
+/** Who may make a request. Every route and every socket command has to say. */
+public sealed interface Access {
+  Access USER = new AnyUser();
+  Access ADMIN = new Admin();
+
+  record AnyUser() implements Access {}
+
+  record Admin() implements Access {}
+
+  record OnNote(NoteId noteId, Level needed) implements Access {}
 }

@@ -14,8 +14,6 @@ import java.util.regex.Pattern;
  * port on this machine, Spark's web UI among them.
  */
 public final class Gate {
-  public static final String ADMIN = "admin";
-
   /** Any port will do, since a tunnel may have its own. */
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
@@ -26,10 +24,10 @@ public final class Gate {
   private static final Pattern SUBPROTOCOL =
       Pattern.compile("aloft, *token\\.((?:[\\w-]{4})*+(?:[\\w-]{2,3})?)");
 
-  private final Token token;
+  private final Accounts accounts;
 
-  public Gate(Token token) {
-    this.token = token;
+  public Gate(Accounts accounts) {
+    this.accounts = accounts;
   }
 
   /** Keeps other sites out, whether they send requests here or point their own name here. */
@@ -44,18 +42,16 @@ public final class Gate {
     }
   }
 
-  /** Returns the caller's user name. */
-  public String admit(Context request, Access access) {
-    return switch (access) {
-      case ADMIN -> {
-        if (!token.matches(offeredToken(request))) {
-          throw UNAUTHORIZED.because(
-              "Open the link that the server printed, or send its token as"
-                  + " 'Authorization: Bearer <token>'.");
-        }
-        yield ADMIN;
-      }
-    };
+  public Caller identify(Context request) {
+    String token = offeredToken(request);
+    return accounts
+        .userOf(token)
+        .map(user -> new Caller(user, token))
+        .orElseThrow(
+            () ->
+                UNAUTHORIZED.because(
+                    "Log in, or open the link that the server printed. A program sends its token as"
+                        + " 'Authorization: Bearer <token>'."));
   }
 
   private static String offeredToken(Context request) {

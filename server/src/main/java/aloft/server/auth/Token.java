@@ -9,6 +9,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** The secret that makes its holder the server's admin. */
 public final class Token {
@@ -29,6 +30,13 @@ public final class Token {
       Files.writeString(file, randomSecret() + "\n");
     }
     return new Token(Files.readString(file).strip());
+  }
+
+  public static Optional<Token> fromEnvironment() {
+    return Optional.ofNullable(System.getenv(VARIABLE))
+        .map(String::strip)
+        .filter(given -> !given.isEmpty())
+        .map(Token::new);
   }
 
   public static String randomSecret() {

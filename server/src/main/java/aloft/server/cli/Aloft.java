@@ -9,7 +9,15 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "aloft",
     description = "A notebook server for Spark.",
-    subcommands = {Serve.class, Rehearse.class},
+    subcommands = {
+      Serve.class,
+      Background.Start.class,
+      Background.Stop.class,
+      Background.Restart.class,
+      Background.Status.class,
+      OfferWorker.class,
+      Rehearse.class
+    },
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Aloft.class)

@@ -40,7 +40,7 @@ final class Rehearse implements Callable<Integer> {
             Optional.empty(),
             Optional.of(token),
             installation,
-            List.of(SparkCommand.archiving(installation)));
+            List.of(new SparkCommand(true)));
     try (Server server = Server.start(options)) {
       URI notes = server.link().resolve("/api/notebook/");
       String tutorial = Json.text(call(notes, "").path(0), "id");

@@ -2,18 +2,25 @@ package aloft.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import aloft.server.auth.Gate;
+import aloft.server.auth.Accounts;
+import aloft.server.auth.Permissions;
 import aloft.server.auth.Token;
-import aloft.server.common.Refusal;
 import aloft.server.launch.Installation;
+import aloft.server.launch.Launcher;
 import aloft.server.launch.WorkerCommand;
-import aloft.server.launch.Workers;
+import aloft.server.note.Interpreters;
 import aloft.server.notebook.Notebook;
+import aloft.server.pool.Fleet;
+import aloft.server.pool.WorkerRecords;
+import aloft.server.pool.Workers;
+import aloft.server.run.ActiveRuns;
 import aloft.server.run.Runner;
+import aloft.server.run.WholeTexts;
+import aloft.server.service.Services;
+import aloft.server.setting.Settings;
 import aloft.server.store.DataFolder;
 import aloft.server.store.Database;
 import aloft.server.store.Journal;
-import aloft.server.web.Commands;
 import aloft.server.web.WebServer;
 import aloft.server.zeppelin.ZeppelinApi;
 import java.io.IOException;
@@ -41,25 +48,25 @@ public final class Server implements AutoCloseable {
   private final Workers workers;
   private final URI link;
 
+  /** Until the server is up, since a start that fails must not cost an earlier one's workers. */
+  private volatile boolean keepWorkers = true;
+
   private Server(Options options, Deque<AutoCloseable> parts) throws IOException {
     this.parts = parts;
     DataFolder data = own(new DataFolder(options.data()));
     boolean firstStart = Files.notExists(data.database());
     Token token = options.token().isPresent() ? options.token().get() : Token.stored(data.token());
-    Journal journal = new Journal(own(new Database(data.database())));
-    Notebook notebook = own(Notebook.open(options.notes().orElse(data.notes()), journal));
-    if (firstStart && notebook.list().isEmpty()) {
-      notebook.add(Tutorial.read(options.installation()));
+    Services services = assemble(options, data, token);
+    if (firstStart && services.notebook().list().isEmpty()) {
+      services.notebook().add(Tutorial.read(options.installation()));
     }
-    workers = own(new Workers(options.commands(), data));
-    Runner runner = new Runner(notebook, workers);
+    workers = services.workers();
+    own(() -> stopWorkers(services.workers()));
+    workers.recover();
     WebServer web =
         own(
             new WebServer(
-                options.installation().web(),
-                new Gate(token),
-                new Commands(notebook, runner),
-                new ZeppelinApi(notebook, runner)::addTo));
+                options.installation().web(), services, new ZeppelinApi(services)::addTo));
     // A browser never sends the fragment, so the token reaches no log or proxy.
     link =
         URI.create(
@@ -68,6 +75,27 @@ public final class Server implements AutoCloseable {
                     WebServer.HOST,
                     web.start(options.port()),
                     URLEncoder.encode(token.reveal(), UTF_8).replace("+", "%20")));
+    keepWorkers = false;
+  }
+
+  private Services assemble(Options options, DataFolder data, Token token) throws IOException {
+    Database database = own(new Database(data.database()));
+    Accounts accounts = new Accounts(token, database);
+    Permissions permissions = new Permissions(database, accounts);
+    Notebook notebook =
+        own(
+            Notebook.open(
+                options.notes().orElse(data.notes()), new Journal(database), permissions::copy));
+    permissions.listeners.add(notebook.listeners::tell);
+    Launcher launcher = new Launcher(options.commands(), options.installation(), data.root());
+    Settings settings = new Settings(launcher.groups(), database);
+    WholeTexts wholeTexts = new WholeTexts(data.wholeTexts());
+    ActiveRuns active = new ActiveRuns(notebook, wholeTexts);
+    Workers pool =
+        new Workers(
+            settings, new Fleet(launcher, data.workerLogs()), new WorkerRecords(database), active);
+    Runner runner = new Runner(notebook, settings, pool, active);
+    return new Services(accounts, permissions, notebook, settings, pool, runner, wholeTexts);
   }
 
   public static Server start(Options options) throws IOException {
@@ -90,13 +118,23 @@ public final class Server implements AutoCloseable {
     return link;
   }
 
-  /** Starts a group's worker now, so that the first run need not wait for it. */
-  void prepare(String group) {
-    try {
-      workers.of(group);
-    } catch (Refusal failure) {
-      LoggerFactory.getLogger(Server.class).warn(failure.getMessage());
+  /** Starts the default setting's spare, so that the first run need not wait for a worker. */
+  void prepare() {
+    workers.prepare(Interpreters.DEFAULT.defaultSetting());
+  }
+
+  private void stopWorkers(Workers pool) {
+    if (keepWorkers) {
+      pool.detach();
+    } else {
+      pool.close();
     }
+  }
+
+  /** Stops the server and leaves its workers for the next one. */
+  public void closeKeepingWorkers() {
+    keepWorkers = true;
+    close();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamLocation;
@@ -65,5 +66,10 @@ public final class Json {
   /** The text under a key, or empty if there is none. */
   public static String text(JsonNode parent, String key) {
     return parent.path(key).asString("");
+  }
+
+  /** The texts in the array under a key. */
+  public static List<String> texts(JsonNode parent, String key) {
+    return parent.path(key).valueStream().map(each -> each.asString("")).toList();
   }
 }

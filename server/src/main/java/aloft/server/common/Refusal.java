@@ -1,5 +1,7 @@
 package aloft.server.common;
 
+import java.io.IOException;
+
 /** A request that cannot be carried out. The message names the cause and, if any, the remedy. */
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -34,6 +36,12 @@ public final class Refusal extends RuntimeException {
     super(explanation);
     this.reason = reason;
     this.explanation = explanation;
+  }
+
+  public static Refusal cannotStore(IOException failure) {
+    return Reason.INSUFFICIENT_STORAGE.because(
+        "The change was not made, since the server cannot store it (%s). Check its disk."
+            .formatted(failure));
   }
 
   public Reason reason() {

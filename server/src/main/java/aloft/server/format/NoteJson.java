@@ -3,6 +3,7 @@ package aloft.server.format;
 import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
 
 import aloft.server.common.Json;
+import aloft.server.note.Interpreters;
 import aloft.server.note.Note;
 import aloft.server.note.NoteId;
 import aloft.server.note.NotePath;
@@ -11,7 +12,9 @@ import aloft.server.note.ParagraphId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import tools.jackson.core.util.DefaultIndenter;
 import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.core.util.Separators;
@@ -65,14 +68,18 @@ public final class NoteJson {
       }
       paragraphs.add(ParagraphJson.read(new ParagraphId(paragraphId), object));
     }
-    String setting = Json.text(file, "defaultInterpreterGroup");
     ObjectNode stored = Json.object().setAll(file).putNull(PARAGRAPHS).without("path");
-    return new Note(
-        id,
-        path,
-        setting.isBlank() ? Note.DEFAULT_INTERPRETER : setting,
-        List.copyOf(paragraphs),
-        stored);
+    return new Note(id, path, readInterpreters(file), List.copyOf(paragraphs), stored);
+  }
+
+  private static Interpreters readInterpreters(JsonNode file) {
+    String setting = Json.text(file, "defaultInterpreterGroup");
+    Map<String, String> aliases = new TreeMap<>();
+    file.path(EXTENSION)
+        .path("aliases")
+        .forEachEntry((name, meant) -> aliases.put(name, meant.asString("")));
+    return new Interpreters(
+        setting.isBlank() ? Interpreters.DEFAULT.defaultSetting() : setting, aliases);
   }
 
   public static ObjectNode write(Note note) {
@@ -87,10 +94,11 @@ public final class NoteJson {
     ObjectNode file = Json.object().putNull(PARAGRAPHS).setAll(note.stored().deepCopy());
     file.put("name", note.path().name())
         .put("id", note.id().value())
-        .put("defaultInterpreterGroup", note.defaultInterpreter());
+        .put("defaultInterpreterGroup", note.interpreters().defaultSetting());
     List.of("noteParams", "noteForms", "angularObjects", "config", "info")
         .forEach(key -> Json.child(file, key));
-    Json.child(file, EXTENSION).put("formatVersion", FORMAT_VERSION);
+    ObjectNode extension = Json.child(file, EXTENSION).put("formatVersion", FORMAT_VERSION);
+    new TreeMap<>(note.interpreters().aliases()).forEach(extension.putObject("aliases")::put);
     return file;
   }
 

@@ -40,7 +40,9 @@ final class OutputJson {
     JsonNode extension = result.path(NoteJson.EXTENSION);
     return switch (type) {
       case "TEXT" ->
-          extension.has("failure") ? readFailure(data, extension) : new Output.Text(data);
+          extension.has("failure")
+              ? readFailure(data, extension)
+              : new Output.Text(data, Json.text(extension, "wholeId"));
       case "TABLE" ->
           new Output.Rows(
               extension.path("columns").isEmpty()
@@ -87,7 +89,14 @@ final class OutputJson {
 
   private static ObjectNode writeOne(Output output) {
     if (output instanceof Output.Text text) {
-      return result("TEXT", text.text());
+      ObjectNode result = result("TEXT", text.text());
+      if (!text.wholeId().isEmpty()) {
+        result.putObject(NoteJson.EXTENSION).put("wholeId", text.wholeId());
+      }
+      return result;
+    } else if (output instanceof Output.Offer offer) {
+      // Read back as a plain failure, since by then the worker may be another.
+      return writeFailure(Output.Failure.of(offer.message()));
     } else if (output instanceof Output.Rows rows) {
       ObjectNode extension = Json.object();
       return result("TABLE", TableJson.write(rows.table(), extension))

@@ -52,11 +52,7 @@ public final class RunJson {
         readTime(entry, "dateStarted"),
         readTime(entry, "dateFinished"),
         "",
-        new Names(strings(names.path("defined")), strings(names.path("used"))));
-  }
-
-  private static List<String> strings(JsonNode array) {
-    return array.valueStream().map(name -> name.asString("")).toList();
+        new Names(Json.texts(names, "defined"), Json.texts(names, "used")));
   }
 
   private static @Nullable Long readTime(JsonNode entry, String key) {

@@ -1,58 +1,88 @@
 package aloft.server.launch;
 
+import static java.util.stream.Collectors.joining;
+
+import aloft.server.setting.Group;
+import aloft.server.setting.Setting;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Starts the Spark worker on the bundled Spark, through Spark's own submit path. */
-public final class SparkCommand {
+/**
+ * Starts the Spark worker on the bundled Spark, through Spark's own submit path. Only the
+ * properties that a JVM needs in order to start are on its command line; the rest follow over the
+ * connection.
+ *
+ * @param archiving whether the worker writes the class-data archive when it exits, or reads it
+ */
+public record SparkCommand(boolean archiving) implements WorkerCommand {
   private static final Group GROUP =
       new Group(
           "spark", List.of(new Group.Member("spark", "scala"), new Group.Member("sql", "sql")));
+  private static final Pattern OPTION = Pattern.compile("(?:[^\\s\"']++|\"[^\"]*+\"|'[^']*+')++");
 
-  private SparkCommand() {}
-
-  /** The JVM does without the class-data archive if that is missing or does not fit. */
-  public static WorkerCommand bundled(Installation installation) {
-    return command(
-        installation, "-XX:SharedArchiveFile=" + installation.archives().resolve("spark.jsa"));
+  @Override
+  public Group group() {
+    return GROUP;
   }
 
-  /** A worker that writes the archive when it exits. */
-  public static WorkerCommand archiving(Installation installation) {
-    return command(
-        installation, "-XX:ArchiveClassesAtExit=" + installation.archives().resolve("spark.new"));
-  }
-
-  private static WorkerCommand command(Installation installation, String archiveOption) {
-    Path group = installation.interpreters().resolve("spark");
-    List<String> arguments = new ArrayList<>(List.of(archiveOption, "-Xlog:cds*=off"));
-    arguments.add("@" + group.resolve("java.options"));
-    arguments.add("-cp");
-    arguments.add(
-        String.join(
-            File.pathSeparator,
-            installation.workerJar().toString(),
-            group.resolve("*").toString(),
-            installation.sparkJars().resolve("*").toString()));
+  @Override
+  public Line line(Setting setting, Installation installation, List<Path> jars) {
+    Map<String, String> properties = setting.propertyValues();
+    String master = properties.getOrDefault("spark.master", "local[*]");
+    List<String> arguments = new ArrayList<>(jvmOptions(properties, installation, jars));
     arguments.addAll(
-        List.of(
-            "org.apache.spark.deploy.SparkSubmit",
-            "--master",
-            "local[*]",
-            "--name",
-            "Aloft",
-            "--class",
-            WorkerCommand.MAIN_CLASS,
-            "spark-internal"));
+        List.of("org.apache.spark.deploy.SparkSubmit", "--master", master, "--name", "Aloft"));
+    if (!jars.isEmpty()) {
+      arguments.addAll(
+          List.of(
+              "--jars", jars.stream().map(jar -> jar.toUri().toString()).collect(joining(","))));
+    }
+    arguments.addAll(List.of("--class", MAIN_CLASS, "spark-internal"));
+    Map<String, String> environment = new HashMap<>();
     // Another Spark's spark-defaults.conf must not reach this one by way of SPARK_HOME.
-    Map<String, String> environment =
-        Map.of(
-            "SPARK_LOCAL_IP", "127.0.0.1",
-            "SPARK_CONF_DIR", installation.sparkJars().resolveSibling("conf").toString(),
-            "ALOFT_SAMPLES", installation.samples().toString());
-    return new WorkerCommand(GROUP, arguments, environment);
+    environment.put("SPARK_CONF_DIR", installation.sparkJars().resolveSibling("conf").toString());
+    environment.put("ALOFT_SAMPLES", installation.samples().toString());
+    if (master.startsWith("local")) {
+      environment.put("SPARK_LOCAL_IP", "127.0.0.1");
+    }
+    return new Line(arguments, environment);
+  }
+
+  private List<String> jvmOptions(
+      Map<String, String> properties, Installation installation, List<Path> jars) {
+    Path group = installation.interpreters().resolve("spark");
+    List<String> options = new ArrayList<>();
+    // The JVM does without an archive that is missing or does not fit.
+    options.add(
+        archiving
+            ? "-XX:ArchiveClassesAtExit=" + installation.archives().resolve("spark.new")
+            : "-XX:SharedArchiveFile=" + installation.archives().resolve("spark.jsa"));
+    options.add("-Xlog:cds*=off");
+    options.add("@" + group.resolve("java.options"));
+    if (properties.containsKey("spark.driver.memory")) {
+      // Spark reads a bare number as MiB and allows a final "b"; the JVM does neither.
+      String memory = properties.get("spark.driver.memory");
+      options.add(
+          "-Xmx" + memory.replaceFirst("(?i)(?<=[kmgt])b$", "").replaceFirst("\\d$", "$0m"));
+    }
+    OPTION
+        .matcher(properties.getOrDefault("spark.driver.extraJavaOptions", ""))
+        .results()
+        .map(MatchResult::group)
+        .forEach(option -> options.add(option.replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2")));
+    Stream<Path> own =
+        Stream.of(
+            installation.workerJar(), group.resolve("*"), installation.sparkJars().resolve("*"));
+    options.add("-cp");
+    options.add(
+        Stream.concat(own, jars.stream()).map(Path::toString).collect(joining(File.pathSeparator)));
+    return options;
   }
 }

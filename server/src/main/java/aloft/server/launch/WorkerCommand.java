@@ -1,20 +1,25 @@
 package aloft.server.launch;
 
+import aloft.server.setting.Group;
+import aloft.server.setting.Setting;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/**
- * How to start the worker of a group.
- *
- * @param javaArguments all that follows {@code java}, up to the worker's own arguments
- * @param environment added to the server's
- */
-public record WorkerCommand(
-    Group group, List<String> javaArguments, Map<String, String> environment) {
-  public static final String MAIN_CLASS = "aloft.worker.Worker";
+/** Knows how the workers of one group are started. */
+public interface WorkerCommand {
+  String MAIN_CLASS = "aloft.worker.Worker";
 
-  static Path java() {
-    return Path.of(System.getProperty("java.home"), "bin", "java");
-  }
+  /**
+   * What starts one worker.
+   *
+   * @param arguments all that follows {@code java}; other processes can read them
+   * @param environment under that of the setting
+   */
+  record Line(List<String> arguments, Map<String, String> environment) {}
+
+  Group group();
+
+  /** The installation and the jars are those on the worker's machine. */
+  Line line(Setting setting, Installation installation, List<Path> jars);
 }

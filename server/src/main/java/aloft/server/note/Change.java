@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an operation did to a note. Viewers apply these in order, and need no rules to do so. */
 public sealed interface Change extends Tagged {
-  record HeaderChanged(NotePath path, String defaultInterpreter) implements Change {}
+  record HeaderChanged(NotePath path, Interpreters interpreters) implements Change {}
 
   record ParagraphInserted(int index, Paragraph paragraph) implements Change {}
 

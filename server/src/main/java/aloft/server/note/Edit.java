@@ -12,12 +12,12 @@ import java.util.Map;
 /** The operations that people make. */
 public sealed interface Edit extends Operation, Tagged {
 
-  record SetDefaultInterpreter(String setting) implements Edit {
+  record SetInterpreters(Interpreters interpreters) implements Edit {
     @Override
     public Outcome applyTo(Note note) {
       return Outcome.of(
-          new Note(note.id(), note.path(), setting, note.paragraphs(), note.stored()),
-          new Change.HeaderChanged(note.path(), setting));
+          new Note(note.id(), note.path(), interpreters, note.paragraphs(), note.stored()),
+          new Change.HeaderChanged(note.path(), interpreters));
     }
   }
 

@@ -10,17 +10,14 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A note at one moment. It changes only through an {@link Operation}.
  *
- * @param defaultInterpreter the setting that runs paragraphs without a prefix
  * @param stored what the note's file held besides these; never changed, and written back as it was
  */
 public record Note(
     NoteId id,
     NotePath path,
-    String defaultInterpreter,
+    Interpreters interpreters,
     List<Paragraph> paragraphs,
     @JsonIgnore ObjectNode stored) {
-
-  public static final String DEFAULT_INTERPRETER = "spark";
 
   public int indexOf(ParagraphId paragraphId) {
     for (int index = 0; index < paragraphs.size(); index++) {
@@ -44,11 +41,11 @@ public record Note(
   }
 
   public Note at(NoteId newId, NotePath newPath) {
-    return new Note(newId, newPath, defaultInterpreter, paragraphs, stored);
+    return new Note(newId, newPath, interpreters, paragraphs, stored);
   }
 
   public Note withParagraphs(List<Paragraph> newParagraphs) {
-    return new Note(id, path, defaultInterpreter, List.copyOf(newParagraphs), stored);
+    return new Note(id, path, interpreters, List.copyOf(newParagraphs), stored);
   }
 
   Note with(Paragraph paragraph) {

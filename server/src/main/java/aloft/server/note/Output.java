@@ -7,8 +7,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One typed piece of what a run produced. */
 public sealed interface Output extends Tagged {
-  /** Printed text, which may hold ANSI colour codes. */
-  record Text(String text) implements Output {}
+  /**
+   * Printed text, which may hold ANSI colour codes.
+   *
+   * @param wholeId if the middle is omitted, names the whole for download; otherwise empty
+   */
+  record Text(String text, String wholeId) implements Output {
+    public Text(String text) {
+      this(text, "");
+    }
+  }
+
+  /** Something that only restarting a worker would mend, left to the user to choose. */
+  record Offer(String message, String workerId) implements Output {}
 
   record Rows(Table table) implements Output {}
 

@@ -5,6 +5,6 @@ public record Relocate(NotePath path) implements Operation {
   @Override
   public Outcome applyTo(Note note) {
     return Outcome.of(
-        note.at(note.id(), path), new Change.HeaderChanged(path, note.defaultInterpreter()));
+        note.at(note.id(), path), new Change.HeaderChanged(path, note.interpreters()));
   }
 }

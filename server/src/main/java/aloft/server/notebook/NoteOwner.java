@@ -1,7 +1,6 @@
 package aloft.server.notebook;
 
 import static aloft.server.common.Refusal.Reason.CONFLICT;
-import static aloft.server.common.Refusal.Reason.INSUFFICIENT_STORAGE;
 import static aloft.server.common.Refusal.Reason.NOT_FOUND;
 
 import aloft.server.common.Refusal;
@@ -49,6 +48,7 @@ public final class NoteOwner {
   private boolean unsaved;
   private boolean usedLately;
   private boolean retired;
+  private String notice = "";
 
   NoteOwner(NoteFile file, NoteFolder folder, Journal journal) {
     this.file = file;
@@ -122,15 +122,9 @@ public final class NoteOwner {
     try {
       journal.record(note(), outcome.next(), stamp);
     } catch (IOException failure) {
-      throw cannotStore(failure);
+      throw Refusal.cannotStore(failure);
     }
     publish(outcome, requestId);
-  }
-
-  static Refusal cannotStore(IOException failure) {
-    return INSUFFICIENT_STORAGE.because(
-        "The change was not made, since the server cannot store it (%s). Check its disk."
-            .formatted(failure));
   }
 
   /** For what has already happened, such as a run's progress, and so cannot be refused. */
@@ -165,7 +159,16 @@ public final class NoteOwner {
         .ifPresentOrElse(
             missed -> missed.forEach(update -> viewer.changed(file.id(), update)),
             () -> viewer.snapshot(current, history().revision()));
+    viewer.noticed(file.id(), notice);
     viewers.add(viewer);
+  }
+
+  /** Sets what viewers, now and later, are told about the note's variables. */
+  public synchronized void notice(String text) {
+    if (!text.equals(notice)) {
+      notice = text;
+      Set.copyOf(viewers).forEach(viewer -> viewer.noticed(file.id(), text));
+    }
   }
 
   public synchronized void unfollow(Viewer viewer) {

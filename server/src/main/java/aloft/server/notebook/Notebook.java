@@ -3,6 +3,8 @@ package aloft.server.notebook;
 import static aloft.server.common.Refusal.Reason.CONFLICT;
 import static aloft.server.common.Refusal.Reason.NOT_FOUND;
 
+import aloft.server.common.Listeners;
+import aloft.server.common.Refusal;
 import aloft.server.note.Note;
 import aloft.server.note.NoteId;
 import aloft.server.note.NotePath;
@@ -20,19 +22,23 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.slf4j.LoggerFactory;
 
 /** All of the notes: which exist, where each is, and who owns it. */
 public final class Notebook implements Closeable {
+  /** Told after each change to the list. */
+  public final Listeners listeners = new Listeners();
+
   private final NoteFolder folder;
   private final Journal journal;
   private final FolderWatcher watcher = new FolderWatcher();
   private final Map<NoteId, NoteOwner> owners = new ConcurrentHashMap<>();
   private final Map<Path, NoteOwner> byLocation = new HashMap<>();
   private final Set<NotePath> takenPaths = new HashSet<>();
-  private final Set<Runnable> listeners = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
   private Notebook(NoteFolder folder, Journal journal) throws IOException {
@@ -40,8 +46,10 @@ public final class Notebook implements Closeable {
     this.journal = journal;
   }
 
-  public static Notebook open(Path root, Journal journal) throws IOException {
-    NoteFolder folder = new NoteFolder(Files.createDirectories(root).toRealPath());
+  /** The action is told when one note's unsaved edits are kept as another. */
+  public static Notebook open(Path root, Journal journal, BiConsumer<NoteId, NoteId> onCopy)
+      throws IOException {
+    NoteFolder folder = new NoteFolder(Files.createDirectories(root).toRealPath(), onCopy);
     journal.recover(folder);
     Notebook notebook = new Notebook(folder, journal);
     notebook.rescan();
@@ -56,22 +64,12 @@ public final class Notebook implements Closeable {
         .toList();
   }
 
-  /** The listener is called now and after each change to the list, and must not wait. */
-  public synchronized void addListener(Runnable listener) {
-    listeners.add(listener);
-    listener.run();
-  }
-
-  public void removeListener(Runnable listener) {
-    listeners.remove(listener);
+  public Optional<NoteOwner> find(NoteId id) {
+    return Optional.ofNullable(owners.get(id));
   }
 
   public NoteOwner owner(NoteId id) {
-    NoteOwner owner = owners.get(id);
-    if (owner == null) {
-      throw NOT_FOUND.because("No such note: " + id);
-    }
-    return owner;
+    return find(id).orElseThrow(() -> NOT_FOUND.because("No such note: " + id));
   }
 
   public synchronized void add(Note note) {
@@ -135,9 +133,9 @@ public final class Notebook implements Closeable {
     try {
       work.run();
     } catch (IOException failure) {
-      throw NoteOwner.cannotStore(failure);
+      throw Refusal.cannotStore(failure);
     }
-    listeners.forEach(Runnable::run);
+    listeners.tell();
   }
 
   private void index(NoteOwner owner) {
@@ -155,7 +153,7 @@ public final class Notebook implements Closeable {
     try {
       if (!closed && !locations.stream().allMatch(this::isOurOwnChange)) {
         rescan();
-        listeners.forEach(Runnable::run);
+        listeners.tell();
       }
     } catch (IOException failure) {
       LoggerFactory.getLogger(getClass()).warn("Cannot read the notes: {}", failure.toString());

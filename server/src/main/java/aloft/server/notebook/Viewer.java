@@ -17,6 +17,8 @@ public interface Viewer {
 
   void changed(NoteId noteId, Update update);
 
+  default void noticed(NoteId noteId, String notice) {}
+
   /** The note was deleted, or its file can no longer be read. */
   void gone(NoteId noteId);
 }

@@ -30,7 +30,7 @@ final class NoteRuns implements Viewer {
   }
 
   void cancel(Predicate<ParagraphId> which) {
-    runs.stream().filter(run -> which.test(run.source.paragraphId())).forEach(Run::cancel);
+    runs.stream().filter(run -> which.test(run.progress.paragraphId())).forEach(Run::cancel);
   }
 
   /** Only the run whose turn it is counts as cancelled. Those after it are dropped. */

@@ -13,17 +13,16 @@ import java.util.regex.Pattern;
  *
  * @param name empty if there is no prefix
  * @param code keeps a line end for each one in the prefix, so that its lines number as the text's
- * @param indent how many characters were cut from the line that the prefix ends on
- * @param line the number of that line
+ * @param codeStart where the code starts in the text, on the line that the prefix ends on
  */
-record Prefix(String name, Map<String, String> properties, String code, int line, int indent) {
+record Prefix(String name, Map<String, String> properties, String code, Position codeStart) {
   private static final Pattern NAME =
       Pattern.compile("[\\s\\uFEFF]*+%([\\w-]++(?:\\.\\w++)*+)", Pattern.UNICODE_CHARACTER_CLASS);
 
   static Prefix parse(String text) {
     Matcher name = NAME.matcher(text);
     if (!name.lookingAt()) {
-      return new Prefix("", Map.of(), text, 1, 0);
+      return new Prefix("", Map.of(), text, new Position(1, 1));
     }
     Map<String, String> properties = new LinkedHashMap<>();
     int end = name.end();
@@ -37,7 +36,7 @@ record Prefix(String name, Map<String, String> properties, String code, int line
     int lineEnds = (int) cut.chars().filter(character -> character == '\n').count();
     String code = "\n".repeat(lineEnds) + text.substring(end);
     return new Prefix(
-        name.group(1), properties, code, lineEnds + 1, end - cut.lastIndexOf('\n') - 1);
+        name.group(1), properties, code, new Position(lineEnds + 1, end - cut.lastIndexOf('\n')));
   }
 
   /** Returns the offset after the closing parenthesis. */
@@ -76,10 +75,5 @@ record Prefix(String name, Map<String, String> properties, String code, int line
       }
     }
     throw BAD_REQUEST.because("The properties after the paragraph's prefix lack a closing ).");
-  }
-
-  /** Where a position in the code is in the whole text. */
-  Position inText(Position inCode) {
-    return inCode.line() == line ? new Position(line, inCode.column() + indent) : inCode;
   }
 }

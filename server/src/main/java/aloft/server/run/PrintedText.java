@@ -1,24 +1,38 @@
 package aloft.server.run;
 
+import aloft.protocol.Agreed;
+import aloft.server.note.Output;
 import java.util.Locale;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A stretch of printed text. Past a limit it keeps only its head and its tail, and says so. */
+/**
+ * A stretch of printed text. Past a limit it keeps only its head and its tail, and says so, and the
+ * whole goes to a file.
+ */
 final class PrintedText {
-  private static final int KEPT_AT_EACH_END = 250_000;
+  private static final int KEPT_AT_EACH_END = Agreed.PRINTED_TAIL;
 
+  private final Supplier<WholeText> newFile;
   private final StringBuilder head = new StringBuilder();
   private final StringBuilder tail = new StringBuilder();
-  private boolean cut;
+  private @Nullable WholeText whole;
   private long omittedLines;
   private long omittedCharacters;
 
+  PrintedText(Supplier<WholeText> newFile) {
+    this.newFile = newFile;
+  }
+
   void append(String text) {
-    (cut ? tail : head).append(text);
-    if (!cut && head.length() > 2 * KEPT_AT_EACH_END) {
-      int end = boundaryNear(head, KEPT_AT_EACH_END);
-      tail.append(head, end, head.length());
-      head.setLength(end);
-      cut = true;
+    if (whole == null) {
+      head.append(text);
+      if (head.length() > 2 * KEPT_AT_EACH_END) {
+        startCutting();
+      }
+    } else {
+      whole.append(text);
+      tail.append(text);
     }
     // Trimming in large steps keeps the work in proportion to the text.
     if (tail.length() > 2 * KEPT_AT_EACH_END) {
@@ -26,17 +40,39 @@ final class PrintedText {
     }
   }
 
+  private WholeText startCutting() {
+    WholeText file = newFile.get();
+    file.append(head.toString());
+    int end =
+        head.length() > KEPT_AT_EACH_END ? boundaryNear(head, KEPT_AT_EACH_END) : head.length();
+    tail.append(head, end, head.length());
+    head.setLength(end);
+    whole = file;
+    return file;
+  }
+
+  /** Accounts for text that never arrived. */
+  void skip(long lines, long characters) {
+    (whole == null ? startCutting() : whole).stopShort();
+    omit(tail.length());
+    omittedLines += lines;
+    omittedCharacters += characters;
+  }
+
   boolean cut() {
-    return cut;
+    return whole != null;
   }
 
   private void trimTail() {
     if (tail.length() > KEPT_AT_EACH_END) {
-      int start = boundaryNear(tail, tail.length() - KEPT_AT_EACH_END);
-      omittedLines += tail.substring(0, start).chars().filter(unit -> unit == '\n').count();
-      omittedCharacters += start;
-      tail.delete(0, start);
+      omit(boundaryNear(tail, tail.length() - KEPT_AT_EACH_END));
     }
+  }
+
+  private void omit(int count) {
+    omittedLines += tail.substring(0, count).chars().filter(unit -> unit == '\n').count();
+    omittedCharacters += count;
+    tail.delete(0, count);
   }
 
   /** The start of a line if one is close after the offset, and otherwise of a character. */
@@ -48,17 +84,26 @@ final class PrintedText {
     return Character.isLowSurrogate(text.charAt(offset)) ? offset + 1 : offset;
   }
 
-  String text() {
+  Output.Text soFar() {
     trimTail();
-    if (omittedCharacters == 0) {
-      return head.toString() + tail;
+    if (whole == null || omittedCharacters == 0) {
+      return new Output.Text(head.toString() + tail);
     }
-    return String.format(
-        Locale.ROOT,
-        "%s\n[%,d lines (%,d characters) omitted]\n\n%s",
-        head,
-        omittedLines,
-        omittedCharacters,
-        tail);
+    whole.flush();
+    return new Output.Text(
+        head
+            + String.format(
+                Locale.ROOT,
+                "\n[%,d lines (%,d characters) omitted]\n\n",
+                omittedLines,
+                omittedCharacters)
+            + tail,
+        whole.id());
+  }
+
+  void close() {
+    if (whole != null) {
+      whole.close();
+    }
   }
 }

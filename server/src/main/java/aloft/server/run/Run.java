@@ -1,34 +1,28 @@
 package aloft.server.run;
 
-import aloft.api.Names;
 import aloft.api.RunFailure.Position;
 import aloft.api.Table;
 import aloft.server.common.Threads;
-import aloft.server.launch.RunListener;
 import aloft.server.note.Output;
-import aloft.server.note.ParagraphId;
 import aloft.server.note.Progress;
-import aloft.server.note.RunId;
 import aloft.server.note.RunState.Status;
 import aloft.server.notebook.NoteOwner;
+import aloft.server.pool.RunListener;
+import aloft.server.pool.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One execution of a paragraph. It has its own text and outputs, and mirrors them in the paragraph,
- * so two callers of one paragraph each get their own result.
+ * One execution of a paragraph. It has its own outputs, and mirrors them in the paragraph, so two
+ * callers of one paragraph each get their own result.
  */
 final class Run implements RunListener {
   /** Text that has been cut is sent to viewers whole, so it is sent seldom. */
   private static final Duration FLOOD_REFRESH = Duration.ofMillis(500);
-
-  private static final Duration STOP_PATIENCE = Duration.ofSeconds(3);
-
-  record Source(ParagraphId paragraphId, String text, String defaultGroup, String user) {}
 
   private enum Phase {
     WAITING,
@@ -36,72 +30,94 @@ final class Run implements RunListener {
     ENDED
   }
 
-  final RunId id = RunId.random();
-  final Source source;
+  final Progress progress;
   final CompletableFuture<RunResult> result = new CompletableFuture<>();
 
   private final NoteOwner owner;
-  private final Progress progress;
+  private final WholeTexts wholeTexts;
   private final List<Output> outputs = new ArrayList<>();
   private Phase phase = Phase.WAITING;
+  private long startedAt;
   private @Nullable PrintedText openText;
   private boolean refreshDue;
-  private Runnable stopWork = () -> {};
-  private UnaryOperator<Position> positionInText = UnaryOperator.identity();
+  private @Nullable Worker worker;
+  private Position codeStart = new Position(1, 1);
 
-  Run(NoteOwner owner, Source source) {
+  Run(NoteOwner owner, Progress progress, WholeTexts wholeTexts) {
     this.owner = owner;
-    this.source = source;
-    progress = new Progress(source.paragraphId(), id);
+    this.progress = progress;
+    this.wholeTexts = wholeTexts;
     owner.report(progress.queued());
   }
 
-  /** Does nothing if the run has been cancelled. */
-  synchronized void handOver(Runnable start, Runnable stop, UnaryOperator<Position> positions) {
+  /** Gives the run to a worker, unless it has been cancelled. */
+  synchronized void handOver(Ticket ticket, Supplier<Worker> send) {
     if (phase == Phase.WAITING) {
-      stopWork = stop;
-      positionInText = positions;
-      start.run();
+      codeStart = ticket.codeStart();
+      worker = send.get();
     }
   }
 
   @Override
-  public synchronized void started() {
-    if (phase == Phase.WAITING) {
+  public synchronized void started(long millisAgo) {
+    if (phase != Phase.ENDED) {
+      closeText();
+      outputs.clear();
       phase = Phase.RUNNING;
-      owner.report(progress.started(System.currentTimeMillis()));
+      startedAt = System.currentTimeMillis() - millisAgo;
+      owner.report(progress.started(startedAt));
     }
   }
 
   @Override
   public synchronized void printed(String text) {
-    if (phase != Phase.RUNNING) {
-      return;
-    }
-    if (openText == null) {
-      openText = new PrintedText();
-      owner.report(progress.produced(outputs.size(), new Output.Text("")));
-    }
-    openText.append(text);
-    if (!openText.cut()) {
-      owner.report(progress.appended(text));
-    } else if (!refreshDue) {
-      refreshDue = true;
-      Threads.after(FLOOD_REFRESH, this::refreshFlood);
+    if (phase == Phase.RUNNING) {
+      PrintedText printed = openText();
+      printed.append(text);
+      if (printed.cut()) {
+        refreshSoon();
+      } else {
+        owner.report(progress.appended(text));
+      }
     }
   }
 
-  private synchronized void refreshFlood() {
+  @Override
+  public synchronized void omitted(long lines, long characters) {
+    if (phase == Phase.RUNNING) {
+      openText().skip(lines, characters);
+      refreshSoon();
+    }
+  }
+
+  private PrintedText openText() {
+    if (openText == null) {
+      owner.report(progress.produced(outputs.size(), new Output.Text("")));
+      openText = new PrintedText(() -> new WholeText(wholeTexts, owner.summary().id()));
+    }
+    return openText;
+  }
+
+  private void refreshSoon() {
+    if (!refreshDue) {
+      refreshDue = true;
+      Threads.after(FLOOD_REFRESH, this::refresh);
+    }
+  }
+
+  private synchronized void refresh() {
     if (refreshDue && openText != null) {
-      owner.report(progress.produced(outputs.size(), new Output.Text(openText.text())));
+      owner.report(progress.produced(outputs.size(), openText.soFar()));
     }
     refreshDue = false;
   }
 
   private void closeText() {
-    refreshFlood();
-    if (openText != null) {
-      outputs.add(new Output.Text(openText.text()));
+    PrintedText closing = openText;
+    if (closing != null) {
+      closing.close();
+      refresh();
+      outputs.add(closing.soFar());
       openText = null;
     }
   }
@@ -111,7 +127,7 @@ final class Run implements RunListener {
     add(new Output.Rows(table));
   }
 
-  synchronized void add(Output output) {
+  private synchronized void add(Output output) {
     if (phase == Phase.RUNNING) {
       closeText();
       owner.report(progress.produced(outputs.size(), output));
@@ -127,42 +143,54 @@ final class Run implements RunListener {
   }
 
   @Override
-  public synchronized void ended(Status status, Output.@Nullable Failure failure, Names names) {
-    if (phase == Phase.WAITING && status == Status.CANCELLED) {
+  public synchronized void ended(Ending ending) {
+    if (phase == Phase.WAITING && ending.status() == Status.CANCELLED) {
       owner.report(progress.cancelledWhileWaiting());
     } else if (phase != Phase.ENDED) {
-      started();
-      if (failure != null) {
-        Position at = failure.position();
-        add(
-            new Output.Failure(
-                failure.message(), failure.detail(), at == null ? null : positionInText.apply(at)));
+      if (phase == Phase.WAITING) {
+        started(0);
       }
+      ending.last().map(this::placedInText).ifPresent(this::add);
       closeText();
-      owner.report(progress.ended(status, System.currentTimeMillis(), names));
+      long elapsed = ending.elapsedMillis().orElse(System.currentTimeMillis() - startedAt);
+      owner.report(progress.ended(ending.status(), startedAt + elapsed, ending.names()));
     }
-    finish(status);
+    finish(ending.status());
   }
 
-  /** A waiting run ends at once. A running one ends when its worker says that it has stopped. */
+  private Output placedInText(Output output) {
+    if (output instanceof Output.Failure failure
+        && failure.position() != null
+        && failure.position().line() == codeStart.line()) {
+      int column = failure.position().column() + codeStart.column() - 1;
+      return new Output.Failure(
+          failure.message(), failure.detail(), new Position(codeStart.line(), column));
+    }
+    return output;
+  }
+
+  /** A waiting run ends at once. A running one ends when its worker has seen to it. */
   synchronized void cancel() {
-    stopWork.run();
+    stopWork();
     if (phase == Phase.WAITING) {
-      ended(Status.CANCELLED, null, Names.NONE);
-    } else if (phase == Phase.RUNNING) {
+      ended(Ending.of(Status.CANCELLED));
+    } else {
       stepped("Cancelling");
-      Threads.after(
-          STOP_PATIENCE,
-          () -> stepped("The code ignores the cancel; restart the interpreter to end it"));
     }
   }
 
   /** Withdraws a run that has not started, and leaves its paragraph as it was. */
   synchronized void drop() {
     if (phase == Phase.WAITING) {
-      stopWork.run();
+      stopWork();
       owner.report(progress.dropped());
       finish(Status.CANCELLED);
+    }
+  }
+
+  private void stopWork() {
+    if (worker != null && phase != Phase.ENDED) {
+      worker.cancel(progress.runId().value());
     }
   }
 

@@ -3,39 +3,58 @@ package aloft.server.run;
 import static aloft.server.common.Refusal.Reason.NOT_FOUND;
 import static java.util.stream.Collectors.joining;
 
-import aloft.server.launch.Group;
+import aloft.server.note.Interpreters;
+import aloft.server.setting.Settings;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The interpreter that a paragraph's prefix means. */
-record Target(String group, String interpreter) {
+record Target(String setting, String interpreter) {
+  /** Every setting has this member, which changes its properties. */
+  static final String CONF = "conf";
 
-  /** A bare name is an interpreter of the note's default group, or else a group. */
-  static Target resolve(String prefix, String defaultGroup, List<Group> groups) {
-    List<Target> all = groups.stream().flatMap(Target::allIn).toList();
-    String name = prefix.isEmpty() ? defaultGroup : prefix;
-    return Stream.of(
-            all.stream().filter(target -> target.fullName().equals(defaultGroup + "." + prefix)),
-            all.stream().filter(target -> target.fullName().equals(name)),
-            all.stream().filter(target -> target.group.equals(name)))
-        .flatMap(matches -> matches)
+  /** A bare name is an interpreter of the note's default setting, or else a setting. */
+  static Target resolve(String prefix, Interpreters note, List<Settings.Outline> settings) {
+    int dot = prefix.indexOf('.');
+    String name = prefix.isEmpty() ? note.defaultSetting() : prefix;
+    String setting = note.settingFor(dot < 0 ? name : prefix.substring(0, dot));
+    Optional<Target> found =
+        dot >= 0
+            ? find(settings, setting, prefix.substring(dot + 1))
+            : find(settings, note.settingFor(note.defaultSetting()), prefix)
+                // A name that the note maps means that setting, whatever else it could mean.
+                .filter(member -> prefix.isEmpty() || !note.aliases().containsKey(prefix))
+                .or(() -> find(settings, setting, ""));
+    String meant = name.startsWith(setting) ? "" : " (this note maps it to " + setting + ")";
+    return found.orElseThrow(
+        () ->
+            NOT_FOUND.because(
+                "Interpreter %s not found%s. Start the paragraph with one of: %s."
+                    .formatted(
+                        name,
+                        meant,
+                        settings.stream().flatMap(Target::prefixes).collect(joining(", ")))));
+  }
+
+  /** An empty interpreter means the setting's first. */
+  private static Optional<Target> find(
+      List<Settings.Outline> settings, String setting, String interpreter) {
+    return settings.stream()
+        .filter(outline -> outline.name().equals(setting))
+        .flatMap(outline -> Stream.concat(members(outline), Stream.of(CONF)))
+        .filter(member -> interpreter.isEmpty() || member.equals(interpreter))
         .findFirst()
-        .orElseThrow(
-            () ->
-                NOT_FOUND.because(
-                    "Interpreter %s not found. Start the paragraph with one of: %s."
-                        .formatted(name, all.stream().map(Target::prefix).collect(joining(", ")))));
+        .map(member -> new Target(setting, member));
   }
 
-  private static Stream<Target> allIn(Group group) {
-    return group.interpreters().stream().map(member -> new Target(group.name(), member.name()));
+  private static Stream<String> members(Settings.Outline setting) {
+    return setting.group().interpreters().stream().map(member -> member.name());
   }
 
-  private String fullName() {
-    return group + "." + interpreter;
-  }
-
-  private String prefix() {
-    return "%" + (group.equals(interpreter) ? group : fullName());
+  private static Stream<String> prefixes(Settings.Outline setting) {
+    String first = "%" + setting.name();
+    return Stream.concat(
+        Stream.of(first), members(setting).skip(1).map(name -> first + "." + name));
   }
 }

@@ -45,8 +45,16 @@ public final class DataFolder implements Closeable {
     return root.resolve("token");
   }
 
-  public Path logs() {
-    return root.resolve("logs");
+  public Path serverLog() {
+    return root.resolve("logs/server.log");
+  }
+
+  public Path workerLogs() {
+    return root.resolve("logs/workers");
+  }
+
+  public Path wholeTexts() {
+    return root.resolve("output");
   }
 
   @Override

@@ -23,6 +23,11 @@ public final class Database implements AutoCloseable {
           CREATE TABLE journal_base (
             note TEXT NOT NULL, modified INTEGER NOT NULL, size INTEGER NOT NULL,
             path TEXT NOT NULL, PRIMARY KEY (note, modified, size)) WITHOUT ROWID
+          """,
+          """
+          CREATE TABLE document (
+            collection TEXT NOT NULL, key TEXT NOT NULL, json TEXT NOT NULL,
+            PRIMARY KEY (collection, key))
           """);
 
   public record Sql(String text, List<Object> arguments) {

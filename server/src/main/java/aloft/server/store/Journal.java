@@ -2,6 +2,7 @@ package aloft.server.store;
 
 import aloft.server.common.Json;
 import aloft.server.common.Refusal;
+import aloft.server.note.Interpreters;
 import aloft.server.note.Note;
 import aloft.server.note.NoteId;
 import aloft.server.note.NotePath;
@@ -123,7 +124,7 @@ public final class Journal {
   }
 
   private static Note readOrEmpty(NoteId id, @Nullable NoteFile file, NotePath path) {
-    Note empty = new Note(id, path, Note.DEFAULT_INTERPRETER, List.of(), Json.object());
+    Note empty = new Note(id, path, Interpreters.DEFAULT, List.of(), Json.object());
     try {
       return file == null ? empty : file.read();
     } catch (Refusal damaged) {

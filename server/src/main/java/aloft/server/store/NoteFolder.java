@@ -17,12 +17,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.LoggerFactory;
 
 /** The folder of note files, each named {@code <folders>/<name>_<id>.zpln}. */
-public record NoteFolder(Path root) {
+public record NoteFolder(Path root, BiConsumer<NoteId, NoteId> onCopy) {
   private static final String EXTENSION = ".zpln";
 
   public NoteFile fileFor(NoteId id, NotePath path) {
@@ -126,6 +127,7 @@ public record NoteFolder(Path root) {
   public void saveBeside(Note note) throws IOException {
     NoteId id = NoteId.random();
     NotePath path = note.path().withSuffix(" (unsaved edits " + id + ")");
+    onCopy.accept(note.id(), id);
     fileFor(id, path).write(note.at(id, path));
   }
 }

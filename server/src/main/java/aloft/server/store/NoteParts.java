@@ -33,7 +33,7 @@ final class NoteParts {
   static Map<String, ObjectNode> changed(Note before, Note after) {
     Map<String, ObjectNode> parts = new HashMap<>();
     boolean sameOrder = ids(before).equals(ids(after));
-    if (!sameOrder || !before.defaultInterpreter().equals(after.defaultInterpreter())) {
+    if (!sameOrder || !before.interpreters().equals(after.interpreters())) {
       ObjectNode header = NoteJson.writeHeader(after);
       ArrayNode order = header.putArray(NoteJson.PARAGRAPHS);
       ids(after).forEach(id -> order.add(id.value()));

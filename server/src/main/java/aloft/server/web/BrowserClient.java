@@ -1,53 +1,160 @@
 package aloft.server.web;
 
+import aloft.server.auth.Accounts;
+import aloft.server.auth.Caller;
+import aloft.server.auth.Level;
+import aloft.server.common.Version;
 import aloft.server.note.Note;
 import aloft.server.note.NoteId;
+import aloft.server.note.NoteSummary;
 import aloft.server.note.Revision;
 import aloft.server.notebook.NoteOwner;
-import aloft.server.notebook.Notebook;
 import aloft.server.notebook.Viewer;
-import java.util.concurrent.atomic.AtomicReference;
+import aloft.server.pool.WorkerInfo;
+import aloft.server.service.Services;
+import aloft.server.setting.Setting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One connected page, which follows either one note or the list of notes. */
+/** One connected page, and what it follows: a note, the list of notes, or the settings. */
 final class BrowserClient implements Viewer {
-  final Outbox outbox;
-  final String user;
-  private final AtomicReference<Runnable> stopFollowing = new AtomicReference<>(() -> {});
+  final Caller caller;
+  private final Outbox outbox;
+  private final Services services;
+  private final List<Runnable> undoOnClose = new ArrayList<>();
+  private final List<Runnable> undoOnLeave = new ArrayList<>();
+  private boolean closed;
 
-  BrowserClient(Outbox outbox, String user) {
+  BrowserClient(Outbox outbox, Caller caller, Services services) {
     this.outbox = outbox;
-    this.user = user;
+    this.caller = caller;
+    this.services = services;
+    undoOnClose.add(services.settings().listeners.add(this::welcome));
+    undoOnClose.add(services.accounts().listeners.add(this::checkLogin));
   }
 
-  void follow(NoteOwner owner, @Nullable Revision since) {
-    stopFollowing.getAndSet(() -> owner.unfollow(this)).run();
-    owner.follow(this, since);
+  private void welcome() {
+    send(
+        new Message.Welcome(
+            Version.current(),
+            System.currentTimeMillis(),
+            caller.user(),
+            caller.user().equals(Accounts.ADMIN),
+            services.settings().outlines()));
   }
 
-  void follow(Notebook notebook) {
-    Runnable sendList = () -> outbox.send(new Message.NoteList(notebook.list()));
-    stopFollowing.getAndSet(() -> notebook.removeListener(sendList)).run();
-    notebook.addListener(sendList);
+  /** Returns whether the token is still valid, and hangs up if not. */
+  boolean checkLogin() {
+    boolean valid = services.accounts().userOf(caller.token()).isPresent();
+    if (!valid) {
+      outbox.close();
+    }
+    return valid;
   }
 
-  void leave() {
-    stopFollowing.getAndSet(() -> {}).run();
+  void send(Message message) {
+    outbox.send(message);
+  }
+
+  synchronized void followNote(NoteId noteId, @Nullable Revision since) {
+    NoteOwner owner = services.notebook().owner(noteId);
+    if (leave()) {
+      undoOnLeave.add(() -> owner.unfollow(this));
+      owner.follow(this, since);
+      undoOnLeave.add(services.permissions().listeners.add(() -> sendRights(noteId)));
+    }
+  }
+
+  private void sendRights(NoteId noteId) {
+    Level level = services.permissions().level(caller.user(), noteId);
+    send(
+        level == Level.NONE
+            ? new Message.NoteGone(noteId)
+            : new Message.NoteRights(noteId, level, services.permissions().of(noteId)));
+  }
+
+  synchronized void followNotes() {
+    if (leave()) {
+      undoOnLeave.add(services.notebook().listeners.add(this::sendNotes));
+    }
+  }
+
+  private void sendNotes() {
+    List<NoteSummary> notes = services.notesOf(caller.user());
+    List<NoteId> owned =
+        notes.stream()
+            .map(NoteSummary::id)
+            .filter(id -> services.permissions().level(caller.user(), id) == Level.OWN)
+            .toList();
+    send(new Message.NoteList(notes, owned));
+  }
+
+  synchronized void followSettings() {
+    if (leave()) {
+      undoOnLeave.add(services.settings().listeners.add(this::sendSettings));
+      undoOnLeave.add(services.workers().listeners.add(this::sendWorkers));
+      services.workers().measure();
+    }
+  }
+
+  private void sendSettings() {
+    List<Setting> masked = services.settings().all().stream().map(Setting::masked).toList();
+    send(new Message.SettingList(masked, services.settings().groups()));
+  }
+
+  private void sendWorkers() {
+    List<WorkerInfo> workers = services.workers().list();
+    Map<String, String> paths = new HashMap<>();
+    workers.stream()
+        .flatMap(worker -> worker.uses().stream())
+        .flatMap(use -> services.notebook().find(use.noteId()).stream())
+        .map(NoteOwner::summary)
+        .forEach(note -> paths.put(note.id().value(), note.path().value()));
+    send(new Message.WorkerList(workers, paths));
+  }
+
+  /** Returns whether the page is still connected. */
+  private boolean leave() {
+    undoOnLeave.forEach(Runnable::run);
+    undoOnLeave.clear();
+    return !closed;
+  }
+
+  synchronized void close() {
+    closed = true;
+    leave();
+    undoOnClose.forEach(Runnable::run);
+  }
+
+  /** Checked for each message, so nothing gets through after the right is taken away. */
+  private void sendAbout(NoteId noteId, Message message) {
+    if (services.permissions().level(caller.user(), noteId).includes(Level.READ)) {
+      send(message);
+    }
   }
 
   @Override
   public void snapshot(Note note, Revision revision) {
-    outbox.send(new Message.Snapshot(note, revision));
+    sendAbout(note.id(), new Message.Snapshot(note, revision));
   }
 
   @Override
   public void changed(NoteId noteId, Update update) {
-    outbox.send(
+    sendAbout(
+        noteId,
         new Message.Changed(noteId, update.version(), update.requestId(), update.changes()));
   }
 
   @Override
+  public void noticed(NoteId noteId, String notice) {
+    sendAbout(noteId, new Message.NoteNotice(noteId, notice));
+  }
+
+  @Override
   public void gone(NoteId noteId) {
-    outbox.send(new Message.NoteGone(noteId));
+    send(new Message.NoteGone(noteId));
   }
 }

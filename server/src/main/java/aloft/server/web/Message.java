@@ -1,27 +1,39 @@
 package aloft.server.web;
 
+import aloft.server.auth.Level;
+import aloft.server.auth.Rights;
 import aloft.server.common.Refusal;
 import aloft.server.common.Tagged;
-import aloft.server.launch.Group;
 import aloft.server.note.Change;
 import aloft.server.note.Note;
 import aloft.server.note.NoteId;
 import aloft.server.note.NoteSummary;
 import aloft.server.note.Revision;
+import aloft.server.pool.WorkerInfo;
+import aloft.server.setting.Group;
+import aloft.server.setting.Setting;
+import aloft.server.setting.Settings;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A message to the browser. */
+/** A message to the browser. When its token stops being valid, its socket is closed. */
 public sealed interface Message extends Tagged {
-  /** The first message on a connection. The time lets the page allow for a clock that differs. */
-  record Welcome(String version, long now, List<Group> groups) implements Message {}
+  /**
+   * The first message on a connection, and again when the settings change. The time lets the page
+   * allow for a clock that differs.
+   */
+  record Welcome(
+      String version, long now, String user, boolean admin, List<Settings.Outline> settings)
+      implements Message {}
 
   /** The note id is that of a note that the request created. */
   record Done(String requestId, @Nullable NoteId noteId) implements Message {}
 
   record Refused(String requestId, Refusal.Reason reason, String message) implements Message {}
 
-  record NoteList(List<NoteSummary> notes) implements Message {}
+  /** The notes that the user may read, and the ids of those that they own. */
+  record NoteList(List<NoteSummary> notes, List<NoteId> owned) implements Message {}
 
   /** The whole note: on opening it, and again if its file is changed from outside. */
   record Snapshot(Note note, Revision revision) implements Message {}
@@ -30,5 +42,18 @@ public sealed interface Message extends Tagged {
   record Changed(NoteId noteId, long version, @Nullable String requestId, List<Change> changes)
       implements Message {}
 
+  /** On opening a note, and when rights change. The level is the user's own. */
+  record NoteRights(NoteId noteId, Level level, Rights rights) implements Message {}
+
+  /** Something to know about the note's variables. An empty text takes it away. */
+  record NoteNotice(NoteId noteId, String text) implements Message {}
+
+  /** The note was deleted, or the user can no longer read it. */
   record NoteGone(NoteId noteId) implements Message {}
+
+  /** Secrets are masked. */
+  record SettingList(List<Setting> settings, List<Group> groups) implements Message {}
+
+  /** The paths are those of the notes that the workers serve, by id. */
+  record WorkerList(List<WorkerInfo> workers, Map<String, String> notePaths) implements Message {}
 }

@@ -2,6 +2,7 @@ package aloft.server.web;
 
 import aloft.server.common.Json;
 import aloft.server.common.Threads;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.websocket.api.Callback;
 import org.eclipse.jetty.websocket.api.Session;
@@ -15,21 +16,29 @@ final class Outbox {
 
   private final Session session;
   private final AtomicLong unsent = new AtomicLong();
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   Outbox(Session session) {
     this.session = session;
   }
 
   void send(Message message) {
-    // Once over the limit the count stays there, so no later message can hide the gap.
     if (unsent.get() > MAX_UNSENT_CHARACTERS) {
-      unsent.set(Long.MAX_VALUE / 2);
-      Threads.BACKGROUND.execute(session::disconnect);
-      return;
+      close();
     }
-    String json = Json.MAPPER.writeValueAsString(message);
-    long backlog = Math.min(json.length(), MAX_UNSENT_CHARACTERS / 8);
-    unsent.addAndGet(backlog);
-    session.sendText(json, Callback.from(() -> unsent.addAndGet(-backlog), closed -> {}));
+    if (!closed.get()) {
+      String json = Json.MAPPER.writeValueAsString(message);
+      // One large message, such as a large note, is no sign that the reader has stopped.
+      long backlog = Math.min(json.length(), MAX_UNSENT_CHARACTERS / 8);
+      unsent.addAndGet(backlog);
+      session.sendText(json, Callback.from(() -> unsent.addAndGet(-backlog), failure -> {}));
+    }
+  }
+
+  /** Nothing is sent after this, so no later message can hide a gap. */
+  void close() {
+    if (!closed.getAndSet(true)) {
+      Threads.BACKGROUND.execute(session::disconnect);
+    }
   }
 }

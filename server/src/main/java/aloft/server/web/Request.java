@@ -1,59 +1,125 @@
 package aloft.server.web;
 
+import aloft.server.auth.Access;
+import aloft.server.auth.Level;
+import aloft.server.auth.Rights;
 import aloft.server.common.Tagged;
 import aloft.server.note.Edit;
 import aloft.server.note.NoteId;
 import aloft.server.note.ParagraphId;
 import aloft.server.note.Revision;
+import aloft.server.setting.Setting;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A message from the browser. Requests are carried out in order, and each is answered by one {@code
- * Done} or {@code Refused}, after the changes that it caused.
+ * Done} or {@code Refused}, after the changes that it made to a note.
  *
  * @param id unique among all browsers' requests, so that one can know its own changes even after it
  *     reconnects
  */
 public record Request(String id, Command command) {
 
-  public sealed interface Command extends Tagged {}
+  /** Each command belongs to one of the families below, which says who may send it. */
+  public sealed interface Command extends Tagged {
+    Access access();
+  }
 
-  /** Asks for a {@code NoteList} now and after each change to it. */
-  public record WatchNotes() implements Command {}
+  public sealed interface UserCommand extends Command {
+    @Override
+    default Access access() {
+      return Access.USER;
+    }
+  }
 
-  public record CreateNote(String path, String defaultInterpreter) implements Command {}
+  public sealed interface AdminCommand extends Command {
+    @Override
+    default Access access() {
+      return Access.ADMIN;
+    }
+  }
 
-  public record MoveNote(NoteId noteId, String path) implements Command {}
+  public sealed interface RunnerCommand extends Command {
+    NoteId noteId();
 
-  /** Moves the note under {@code /~Trash}. */
-  public record TrashNote(NoteId noteId) implements Command {}
+    @Override
+    default Access access() {
+      return new Access.OnNote(noteId(), Level.RUN);
+    }
+  }
 
-  public record DeleteNote(NoteId noteId) implements Command {}
+  public sealed interface OwnerCommand extends Command {
+    NoteId noteId();
+
+    @Override
+    default Access access() {
+      return new Access.OnNote(noteId(), Level.OWN);
+    }
+  }
 
   /**
-   * Follows a note in place of the one followed so far. The answer is the changes since the given
-   * revision if the server still has them, and otherwise a {@code Snapshot}.
+   * Follows a note in place of whatever was followed. The answer is the changes since the given
+   * revision if the server still has them, and otherwise a {@code Snapshot}; and its {@code
+   * NoteRights}.
    */
   public record OpenNote(NoteId noteId, @JsonSetter(nulls = Nulls.SET) @Nullable Revision since)
-      implements Command {}
-
-  /** Stops following the note or the list. */
-  public record Leave() implements Command {}
+      implements Command {
+    @Override
+    public Access access() {
+      return new Access.OnNote(noteId, Level.READ);
+    }
+  }
 
   /** Refused with a conflict if the note has been read from its file again since that epoch. */
-  public record EditNote(NoteId noteId, String epoch, Edit edit) implements Command {}
+  public record EditNote(NoteId noteId, String epoch, Edit edit) implements Command {
+    @Override
+    public Access access() {
+      return new Access.OnNote(noteId, Level.WRITE);
+    }
+  }
+
+  /** Asks for a {@code NoteList} now and after each change to it. */
+  public record WatchNotes() implements UserCommand {}
+
+  public record CreateNote(String path, String defaultInterpreter) implements UserCommand {}
+
+  /** Refused unless the sender is the admin or has variables in that worker. */
+  public record StopWorker(String workerId) implements UserCommand {}
 
   /** Runs the text that the server has, so the paragraph's edits have to be accepted first. */
-  public record RunParagraph(NoteId noteId, ParagraphId paragraphId) implements Command {}
+  public record RunParagraph(NoteId noteId, ParagraphId paragraphId) implements RunnerCommand {}
 
-  public record RunAll(NoteId noteId) implements Command {}
+  public record RunAll(NoteId noteId) implements RunnerCommand {}
 
-  public record CancelParagraph(NoteId noteId, ParagraphId paragraphId) implements Command {}
+  public record CancelParagraph(NoteId noteId, ParagraphId paragraphId) implements RunnerCommand {}
 
-  public record CancelAll(NoteId noteId) implements Command {}
+  public record CancelAll(NoteId noteId) implements RunnerCommand {}
 
-  /** Replaces the group's worker, and so drops its variables. */
-  public record RestartInterpreter(String group) implements Command {}
+  /** Drops the variables that the sender sees in this note, for all who share them. */
+  public record RestartInterpreter(NoteId noteId, String setting) implements RunnerCommand {}
+
+  public record MoveNote(NoteId noteId, String path) implements OwnerCommand {}
+
+  /** Moves the note under {@code /~Trash}. */
+  public record TrashNote(NoteId noteId) implements OwnerCommand {}
+
+  public record DeleteNote(NoteId noteId) implements OwnerCommand {}
+
+  public record ShareNote(NoteId noteId, Rights rights) implements OwnerCommand {}
+
+  /** Asks for a {@code SettingList} and a {@code WorkerList}, now and after each change. */
+  public record WatchSettings() implements AdminCommand {}
+
+  public record CreateSetting(Setting setting) implements AdminCommand {}
+
+  /** Stops the setting's workers if anything differs. A secret that is still masked is kept. */
+  public record UpdateSetting(Setting setting) implements AdminCommand {}
+
+  /** A group's own setting goes back to its defaults. */
+  public record DeleteSetting(String name) implements AdminCommand {}
+
+  /** Stops all of the setting's workers. */
+  public record RestartSetting(String name) implements AdminCommand {}
 }

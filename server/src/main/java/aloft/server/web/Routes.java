@@ -1,72 +1,117 @@
 package aloft.server.web;
 
+import static aloft.server.common.Refusal.Reason.CONTENT_TOO_LARGE;
+
 import aloft.server.auth.Access;
 import aloft.server.auth.Gate;
+import aloft.server.auth.Level;
+import aloft.server.auth.Permissions;
 import aloft.server.common.Json;
 import aloft.server.common.Threads;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
+import java.io.InputStream;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * The only way to add a route, so none can be added without an access rule. A handler gets the
- * request and the name of its user.
- */
+/** The only way to add a route, so none can be added without an access rule. */
 public final class Routes {
+  /** Works out who may make a call. */
+  public interface Rule extends Function<Call, Access> {}
+
+  public static final Rule USER = call -> Access.USER;
+  public static final Rule ADMIN = call -> Access.ADMIN;
+
+  /** These are about the note in the route's path. */
+  public static final Rule READER = onNote(Level.READ);
+
+  public static final Rule RUNNER = onNote(Level.RUN);
+  public static final Rule WRITER = onNote(Level.WRITE);
+  public static final Rule OWNER = onNote(Level.OWN);
+
+  private static final int MAX_ANONYMOUS_BYTES = 16 * 1024;
+
   private final RoutesConfig routes;
   private final Gate gate;
+  private final Permissions permissions;
 
-  Routes(RoutesConfig routes, Gate gate) {
+  Routes(RoutesConfig routes, Gate gate, Permissions permissions) {
     this.routes = routes;
     this.gate = gate;
+    this.permissions = permissions;
+  }
+
+  private static Rule onNote(Level needed) {
+    return call -> new Access.OnNote(call.noteId(), needed);
   }
 
   /** A route that replies with a body. */
-  public void query(
-      HandlerType method, String path, Access access, BiFunction<Context, String, Object> handler) {
-    add(method, path, access, (request, user) -> succeed(request, handler.apply(request, user)));
+  public void query(HandlerType method, String path, Rule rule, Function<Call, Object> handler) {
+    add(method, path, rule, call -> succeed(call.request(), handler.apply(call)));
   }
 
   /** A route that replies without one. */
-  public void command(
-      HandlerType method, String path, Access access, BiConsumer<Context, String> handler) {
-    add(method, path, access, handler.andThen((request, user) -> succeed(request, null)));
+  public void command(HandlerType method, String path, Rule rule, Consumer<Call> handler) {
+    add(method, path, rule, handler.andThen(call -> succeed(call.request(), null)));
   }
 
   /** A route that holds no thread while it waits for its reply. */
   public void later(
       HandlerType method,
       String path,
-      Access access,
-      BiFunction<Context, String, CompletableFuture<Optional<Object>>> handler) {
+      Rule rule,
+      Function<Call, CompletableFuture<Optional<Object>>> handler) {
+    add(method, path, rule, call -> replyLater(call.request(), handler.apply(call)));
+  }
+
+  private static void replyLater(Context request, CompletableFuture<Optional<Object>> body) {
+    if (body.isDone()) {
+      succeed(request, body.join().orElse(null));
+    } else {
+      // Not on the thread that ends the run, which a client that reads slowly would hold up.
+      request.future(
+          () ->
+              body.thenAcceptAsync(
+                  value -> succeed(request, value.orElse(null)), Threads.BACKGROUND));
+    }
+  }
+
+  /** A route that replies with plain text, and no envelope. */
+  void download(String path, Rule rule, Function<Call, InputStream> handler) {
     add(
-        method,
+        HandlerType.GET,
         path,
-        access,
-        (request, user) -> {
-          CompletableFuture<Optional<Object>> body = handler.apply(request, user);
-          if (body.isDone()) {
-            succeed(request, body.join().orElse(null));
-          } else {
-            // Not on the thread that ends the run, which a client that reads slowly would hold up.
-            request.future(
-                () ->
-                    body.thenAcceptAsync(
-                        value -> succeed(request, value.orElse(null)), Threads.BACKGROUND));
+        rule,
+        call ->
+            call.request().result(handler.apply(call)).contentType("text/plain; charset=utf-8"));
+  }
+
+  /** A route that anyone may post a small object to. */
+  void anonymous(String path, Function<ObjectNode, Object> handler) {
+    routes.post(
+        path,
+        request -> {
+          if (request.contentLength() < 0 || request.contentLength() > MAX_ANONYMOUS_BYTES) {
+            throw CONTENT_TOO_LARGE.because("Send a Content-Length of at most 16 KiB.");
           }
+          succeed(request, handler.apply(Call.body(request)));
         });
   }
 
-  private void add(
-      HandlerType method, String path, Access access, BiConsumer<Context, String> handler) {
+  private void add(HandlerType method, String path, Rule rule, Consumer<Call> handler) {
     routes.addHttpHandler(
-        method, path, request -> handler.accept(request, gate.admit(request, access)));
+        method,
+        path,
+        request -> {
+          Call call = new Call(request, gate.identify(request));
+          permissions.check(call.user(), rule.apply(call));
+          handler.accept(call);
+        });
   }
 
   private static void succeed(Context request, @Nullable Object body) {

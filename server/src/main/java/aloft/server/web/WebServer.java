@@ -1,10 +1,11 @@
 package aloft.server.web;
 
-import aloft.server.auth.Access;
+import aloft.server.auth.Caller;
 import aloft.server.auth.Gate;
 import aloft.server.common.Json;
 import aloft.server.common.Refusal;
 import aloft.server.common.Refusal.Reason;
+import aloft.server.service.Services;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -24,7 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
   public static final String HOST = "127.0.0.1";
   private static final String SOCKET = "/api/v1/socket";
-  private static final String USER = "user";
+  private static final String CALLER = "caller";
   private static final int MAX_SOCKET_MESSAGE_BYTES = 32 << 20;
 
   private static final String APP_POLICY =
@@ -39,7 +40,8 @@ public final class WebServer implements AutoCloseable {
 
   private final Javalin javalin;
 
-  public WebServer(Path app, Gate gate, Commands commands, Consumer<Routes> routes) {
+  public WebServer(Path app, Services services, Consumer<Routes> moreRoutes) {
+    Gate gate = new Gate(services.accounts());
     javalin =
         Javalin.create(
             config -> {
@@ -58,9 +60,11 @@ public final class WebServer implements AutoCloseable {
                   });
               config.routes.before(WebServer::addHeaders);
               config.routes.before(gate::checkSite);
-              addSocket(config, gate, commands);
+              addSocket(config, gate, services);
               addErrorReplies(config);
-              routes.accept(new Routes(config.routes, gate));
+              Routes routes = new Routes(config.routes, gate, services.permissions());
+              new OwnApi(services).addTo(routes);
+              moreRoutes.accept(routes);
             });
   }
 
@@ -86,7 +90,8 @@ public final class WebServer implements AutoCloseable {
             path.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-store");
   }
 
-  private static void addSocket(JavalinConfig config, Gate gate, Commands commands) {
+  private static void addSocket(JavalinConfig config, Gate gate, Services services) {
+    Commands commands = new Commands(services);
     config.jetty.modifyWebSocketServletFactory(
         sockets -> {
           sockets.setMaxTextMessageSize(MAX_SOCKET_MESSAGE_BYTES);
@@ -95,7 +100,7 @@ public final class WebServer implements AutoCloseable {
     config.routes.wsBeforeUpgrade(
         request -> {
           gate.checkSite(request);
-          request.attribute(USER, gate.admit(request, Access.ADMIN));
+          request.attribute(CALLER, gate.identify(request));
         });
     String client = BrowserClient.class.getName();
     config.routes.ws(
@@ -103,9 +108,10 @@ public final class WebServer implements AutoCloseable {
         socket -> {
           socket.onConnect(
               connection -> {
-                String user = String.valueOf(connection.<String>attribute(USER));
-                connection.attribute(
-                    client, commands.connect(new Outbox(connection.session), user));
+                if (connection.<Object>attribute(CALLER) instanceof Caller caller) {
+                  connection.attribute(
+                      client, new BrowserClient(new Outbox(connection.session), caller, services));
+                }
               });
           socket.onMessage(
               message -> {
@@ -116,7 +122,7 @@ public final class WebServer implements AutoCloseable {
           socket.onClose(
               closed -> {
                 if (closed.<Object>attribute(client) instanceof BrowserClient browser) {
-                  browser.leave();
+                  browser.close();
                 }
               });
           // A browser that vanishes is not a fault, and its close follows.

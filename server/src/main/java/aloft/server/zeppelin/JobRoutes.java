@@ -1,22 +1,19 @@
 package aloft.server.zeppelin;
 
-import static aloft.server.auth.Access.ADMIN;
 import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
-import static aloft.server.zeppelin.Requests.body;
-import static aloft.server.zeppelin.Requests.noteId;
-import static aloft.server.zeppelin.Requests.paragraphId;
+import static aloft.server.web.Routes.READER;
+import static aloft.server.web.Routes.RUNNER;
 import static io.javalin.http.HandlerType.DELETE;
 import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
-import static io.javalin.http.HandlerType.PUT;
 
 import aloft.server.note.Note;
 import aloft.server.note.Paragraph;
 import aloft.server.notebook.Notebook;
 import aloft.server.run.RunResult;
 import aloft.server.run.Runner;
+import aloft.server.web.Call;
 import aloft.server.web.Routes;
-import io.javalin.http.Context;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -27,57 +24,49 @@ record JobRoutes(Notebook notebook, Runner runner) {
 
   @SuppressWarnings("FutureReturnValueIgnored") // These callers ask for the status later.
   void addTo(Routes routes) {
-    routes.later(POST, NOTE, ADMIN, this::runAll);
-    routes.query(GET, NOTE, ADMIN, (request, user) -> Replies.job(note(request)));
-    routes.command(DELETE, NOTE, ADMIN, (request, user) -> runner.cancelAll(note(request).id()));
-    routes.command(POST, PARAGRAPH, ADMIN, this::run);
-    routes.query(GET, PARAGRAPH, ADMIN, (request, user) -> Replies.job(paragraph(request)));
+    routes.later(POST, NOTE, RUNNER, this::runAll);
+    routes.query(GET, NOTE, READER, call -> Replies.job(note(call)));
+    routes.command(DELETE, NOTE, RUNNER, call -> runner.cancelAll(note(call).id()));
+    routes.command(POST, PARAGRAPH, RUNNER, this::run);
+    routes.query(GET, PARAGRAPH, READER, call -> Replies.job(paragraph(call)));
     routes.command(
-        DELETE,
-        PARAGRAPH,
-        ADMIN,
-        (request, user) -> runner.cancel(noteId(request), paragraph(request).id()));
+        DELETE, PARAGRAPH, RUNNER, call -> runner.cancel(call.noteId(), paragraph(call).id()));
     routes.later(
         POST,
         "/api/notebook/run/{note}/{paragraph}",
-        ADMIN,
-        (request, user) ->
-            run(request, user).thenApply(result -> Optional.of(Replies.result(result))));
-    routes.command(
-        PUT,
-        "/api/interpreter/setting/restart/{setting}",
-        ADMIN,
-        (request, user) -> runner.restart(request.pathParam("setting")));
+        RUNNER,
+        call -> run(call).thenApply(result -> Optional.of(Replies.result(result))));
   }
 
-  private Note note(Context request) {
-    return notebook.owner(noteId(request)).note();
+  private Note note(Call call) {
+    return notebook.owner(call.noteId()).note();
   }
 
-  private Paragraph paragraph(Context request) {
-    return note(request).paragraph(paragraphId(request));
+  private Paragraph paragraph(Call call) {
+    return note(call).paragraph(call.paragraphId());
   }
 
-  private CompletableFuture<RunResult> run(Context request, String user) {
-    refuseUnsupported(request);
-    return runner.run(noteId(request), paragraphId(request), user);
+  private CompletableFuture<RunResult> run(Call call) {
+    refuseUnsupported(call);
+    return runner.run(call.use(), call.paragraphId());
   }
 
-  private CompletableFuture<Optional<Object>> runAll(Context request, String user) {
-    refuseUnsupported(request);
-    CompletableFuture<?> ended = runner.runAll(noteId(request), user);
-    return Boolean.parseBoolean(request.queryParam("blocking"))
+  private CompletableFuture<Optional<Object>> runAll(Call call) {
+    refuseUnsupported(call);
+    CompletableFuture<?> ended = runner.runAll(call.use());
+    return Boolean.parseBoolean(call.request().queryParam("blocking"))
         ? ended.thenApply(nothing -> Optional.empty())
         : CompletableFuture.completedFuture(Optional.empty());
   }
 
   /** To run without these would give a result that only looks like the one asked for. */
-  private static void refuseUnsupported(Context request) {
-    if (!body(request).path("params").isEmpty()) {
+  private static void refuseUnsupported(Call call) {
+    if (!call.body().path("params").isEmpty()) {
       throw BAD_REQUEST.because("Aloft has no forms, so it cannot run with \"params\".");
     }
-    if (Boolean.parseBoolean(request.queryParam("isolated"))) {
-      throw BAD_REQUEST.because("Aloft's interpreters are shared. Leave out isolated=true.");
+    if (Boolean.parseBoolean(call.request().queryParam("isolated"))) {
+      throw BAD_REQUEST.because(
+          "Aloft has no isolated runs. Leave out isolated=true, or isolate the setting by note.");
     }
   }
 }

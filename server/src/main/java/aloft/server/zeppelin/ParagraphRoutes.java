@@ -1,12 +1,9 @@
 package aloft.server.zeppelin;
 
-import static aloft.server.auth.Access.ADMIN;
 import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
-import static aloft.server.zeppelin.Requests.body;
-import static aloft.server.zeppelin.Requests.index;
-import static aloft.server.zeppelin.Requests.noteId;
-import static aloft.server.zeppelin.Requests.paragraphId;
-import static aloft.server.zeppelin.Requests.text;
+import static aloft.server.web.Call.text;
+import static aloft.server.web.Routes.READER;
+import static aloft.server.web.Routes.WRITER;
 import static io.javalin.http.HandlerType.DELETE;
 import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
@@ -21,8 +18,8 @@ import aloft.server.note.Paragraph;
 import aloft.server.note.ParagraphId;
 import aloft.server.notebook.NoteOwner;
 import aloft.server.notebook.Notebook;
+import aloft.server.web.Call;
 import aloft.server.web.Routes;
-import io.javalin.http.Context;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -33,15 +30,15 @@ record ParagraphRoutes(Notebook notebook) {
   private static final String ONE = ALL + "/{paragraph}";
 
   void addTo(Routes routes) {
-    routes.query(POST, ALL, ADMIN, (request, user) -> add(request));
-    routes.query(GET, ONE, ADMIN, (request, user) -> get(request));
-    routes.command(PUT, ONE, ADMIN, (request, user) -> update(request));
-    routes.command(DELETE, ONE, ADMIN, (request, user) -> remove(request));
-    routes.command(POST, ONE + "/move/{index}", ADMIN, (request, user) -> move(request));
+    routes.query(POST, ALL, WRITER, call -> add(call));
+    routes.query(GET, ONE, READER, call -> get(call));
+    routes.command(PUT, ONE, WRITER, call -> update(call));
+    routes.command(DELETE, ONE, WRITER, call -> remove(call));
+    routes.command(POST, ONE + "/move/{index}", WRITER, call -> move(call));
   }
 
-  private NoteOwner owner(Context request) {
-    return notebook.owner(noteId(request));
+  private NoteOwner owner(Call call) {
+    return notebook.owner(call.noteId());
   }
 
   /** The file entry for a paragraph that a request describes. */
@@ -55,11 +52,11 @@ record ParagraphRoutes(Notebook notebook) {
         .put("id", ParagraphId.random().value());
   }
 
-  private ParagraphId add(Context request) {
-    ObjectNode body = body(request);
+  private ParagraphId add(Call call) {
+    ObjectNode body = call.body();
     ObjectNode entry = newEntry(body);
     Paragraph paragraph = ParagraphJson.read(new ParagraphId(Json.text(entry, "id")), entry);
-    owner(request)
+    owner(call)
         .apply(
             note -> {
               int index =
@@ -71,14 +68,14 @@ record ParagraphRoutes(Notebook notebook) {
     return paragraph.id();
   }
 
-  private ObjectNode get(Context request) {
-    return Replies.paragraph(owner(request).note().paragraph(paragraphId(request)));
+  private ObjectNode get(Call call) {
+    return Replies.paragraph(owner(call).note().paragraph(call.paragraphId()));
   }
 
-  private void update(Context request) {
-    NoteOwner owner = owner(request);
-    ParagraphId id = paragraphId(request);
-    ObjectNode body = body(request);
+  private void update(Call call) {
+    NoteOwner owner = owner(call);
+    ParagraphId id = call.paragraphId();
+    ObjectNode body = call.body();
     Optional<String> title = text(body, "title");
     Optional<String> text = text(body, "text");
     if (title.isEmpty() && text.isEmpty()) {
@@ -94,12 +91,18 @@ record ParagraphRoutes(Notebook notebook) {
                 }));
   }
 
-  private void remove(Context request) {
-    owner(request).apply(new Edit.RemoveParagraph(paragraphId(request)));
+  private void remove(Call call) {
+    owner(call).apply(new Edit.RemoveParagraph(call.paragraphId()));
   }
 
-  private void move(Context request) {
-    owner(request)
-        .apply(new Edit.MoveParagraph(paragraphId(request), index(request.pathParam("index"))));
+  private void move(Call call) {
+    owner(call).apply(new Edit.MoveParagraph(call.paragraphId(), index(call.inPath("index"))));
+  }
+
+  private static int index(String text) {
+    if (!text.matches("-?\\d{1,9}")) {
+      throw BAD_REQUEST.because("The index has to be a whole number, not '" + text + "'.");
+    }
+    return Integer.parseInt(text);
   }
 }

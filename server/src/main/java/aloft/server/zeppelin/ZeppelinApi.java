@@ -1,25 +1,22 @@
 package aloft.server.zeppelin;
 
-import static aloft.server.auth.Access.ADMIN;
+import static aloft.server.web.Routes.USER;
 import static io.javalin.http.HandlerType.GET;
 
 import aloft.server.common.Json;
 import aloft.server.common.Version;
-import aloft.server.notebook.Notebook;
-import aloft.server.run.Runner;
+import aloft.server.service.Services;
 import aloft.server.web.Routes;
 
 /** Zeppelin's REST API, over the same operations that the web app uses. */
-public record ZeppelinApi(Notebook notebook, Runner runner) {
+public record ZeppelinApi(Services services) {
   public void addTo(Routes routes) {
     routes.query(
-        GET,
-        "/api/version",
-        ADMIN,
-        (request, user) -> Json.object().put("version", Version.current()));
+        GET, "/api/version", USER, call -> Json.object().put("version", Version.current()));
     // The first route that fits is taken, and "job" would fit as a note's id.
-    new JobRoutes(notebook, runner).addTo(routes);
-    new NoteRoutes(notebook).addTo(routes);
-    new ParagraphRoutes(notebook).addTo(routes);
+    new JobRoutes(services.notebook(), services.runner()).addTo(routes);
+    new NoteRoutes(services, services.notebook()).addTo(routes);
+    new ParagraphRoutes(services.notebook()).addTo(routes);
+    new SettingRoutes(services, services.settings()).addTo(routes);
   }
 }

@@ -1,5 +1,6 @@
 package aloft.server.cli;
 
+import static aloft.server.testing.Api.awaitExit;
 import static aloft.server.testing.Api.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +12,10 @@ import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.TestServer;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,8 +42,14 @@ class KillTest {
     return new Api(URI.create(server.inputReader(UTF_8).readLine()));
   }
 
+  /** A last server takes back whatever workers are left, and stops them. */
   @AfterEach
-  void kill() throws InterruptedException {
+  void stopEverything() throws Exception {
+    kill();
+    TestServer.start(folder).close();
+  }
+
+  private void kill() throws InterruptedException {
     server.destroyForcibly().waitFor();
   }
 
@@ -78,15 +87,58 @@ class KillTest {
   }
 
   @Test
-  void aWorkerNeitherSeesTheTokenNorOutlivesItsServer() throws Exception {
+  void aWorkerDoesNotSeeTheTokenAndExitsIfItsServerStaysAway() throws Exception {
     Api api = start();
-    assertThat(api.output("variable " + Token.VARIABLE)).isEqualTo("null");
-    ProcessHandle worker = ProcessHandle.of(Long.parseLong(api.output("pid"))).orElseThrow();
-    api.call("POST", api.note("ignore").jobPath(0)).body();
+    TestNote note = api.noteFor(api.addSetting(Map.of("orphanSeconds", 1), Map.of()), "", "ignore");
+    assertThat(note.run("variable " + Token.VARIABLE)).isEqualTo("null");
+    ProcessHandle worker = note.worker();
+    api.call("POST", note.jobPath(1)).body();
 
     kill();
 
-    eventually().until(() -> !worker.isAlive());
+    awaitExit(worker);
+  }
+
+  @Test
+  void aWorkerThatIsStillStartingEndsWithItsServer() throws Exception {
+    Api api = start();
+    api.call("POST", api.note("hang").jobPath(0)).body();
+    ProcessHandle worker =
+        eventually().until(() -> server.children().findAny(), Optional::isPresent).get();
+
+    kill();
+
+    awaitExit(worker);
+  }
+
+  @Test
+  void aNewServerTakesBackTheWorkerItsVariablesAndItsRun() throws Exception {
+    Path signal = folder.resolve("signal");
+    Path printed = folder.resolve("printed");
+    Path last = folder.resolve("last");
+    TestNote note =
+        start()
+            .note(
+                "",
+                "print one\nuntil %s\nprint two\ntouch %s\nuntil %s\nget"
+                    .formatted(signal, printed, last),
+                "print queued");
+    note.run("set kept");
+    note.api().call("POST", note.jobPath(1)).body();
+    note.api().call("POST", note.jobPath(2)).body();
+    eventually().until(() -> note.output(1).equals("one\n"));
+
+    kill();
+    Files.createFile(signal);
+    eventually().until(() -> Files.exists(printed));
+    TestNote reopened = note.as(start());
+
+    assertThat(reopened.all("status").get(1)).isIn("PENDING", "RUNNING");
+    eventually().until(() -> reopened.output(1).equals("one\ntwo\n"));
+    Files.createFile(last);
+    reopened.awaitStatuses("FINISHED", "FINISHED", "FINISHED");
+    assertThat(reopened.output(1)).isEqualTo("one\ntwo\nkept");
+    assertThat(reopened.output(2)).isEqualTo("queued\n");
   }
 
   @Test

@@ -17,7 +17,8 @@ class OperationsTest {
 
   private static Note after(Operation... history) {
     List<Paragraph> one = List.of(Paragraph.of(LOAD, "abcdef", Display.DEFAULT));
-    Note note = new Note(NoteId.random(), new NotePath("/note"), "spark", one, Json.object());
+    Note note =
+        new Note(NoteId.random(), new NotePath("/note"), Interpreters.DEFAULT, one, Json.object());
     for (Operation operation : history) {
       note = operation.applyTo(note).next();
     }

@@ -40,7 +40,7 @@ class OutsideChangeTest {
     notes = Files.createDirectories(folder.resolve("notes"));
     file = Files.writeString(notes.resolve("my_note_ID1.zpln"), noteWith("original"));
     database = new Database(folder.resolve("test.db"));
-    notebook = Notebook.open(notes, new Journal(database));
+    notebook = Notebook.open(notes, new Journal(database), (from, to) -> {});
   }
 
   @AfterEach

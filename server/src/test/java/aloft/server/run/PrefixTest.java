@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import aloft.api.RunFailure.Position;
 import aloft.server.common.Refusal;
-import aloft.server.launch.Group;
+import aloft.server.note.Interpreters;
+import aloft.server.setting.Group;
+import aloft.server.setting.Settings;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -14,18 +16,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PrefixTest {
-  private static final List<Group> GROUPS =
+  private static final Group SPARK =
+      new Group("spark", List.of(new Group.Member("spark", ""), new Group.Member("sql", "")));
+  private static final List<Settings.Outline> SETTINGS =
       List.of(
-          new Group("spark", List.of(new Group.Member("spark", ""), new Group.Member("sql", ""))),
-          new Group("md", List.of(new Group.Member("md", ""))));
+          new Settings.Outline("spark", SPARK),
+          new Settings.Outline("big", SPARK),
+          Settings.MARKDOWN);
 
   @Test
   void theCodesLinesNumberAsTheTexts() {
     Prefix prefix = Prefix.parse("\n\n %spark.sql  select\nx");
     assertThat(prefix.name()).isEqualTo("spark.sql");
     assertThat(prefix.code()).isEqualTo("\n\nselect\nx");
-    assertThat(prefix.inText(new Position(3, 1))).isEqualTo(new Position(3, 14));
-    assertThat(prefix.inText(new Position(4, 1))).isEqualTo(new Position(4, 1));
+    assertThat(prefix.codeStart()).isEqualTo(new Position(3, 14));
   }
 
   @Test
@@ -49,15 +53,26 @@ class PrefixTest {
     "spark, md, spark, spark",
     "spark.sql, md, spark, sql",
     "md, spark, md, md",
-    "'', md, md, md"
+    "'', md, md, md",
+    "spark, big, big, spark",
+    "spark.sql, big, spark, sql",
+    "spark.conf, md, spark, conf"
   })
   void aPrefixMeansAnInterpreter(String prefix, String noteDefault, String group, String name) {
-    assertThat(Target.resolve(prefix, noteDefault, GROUPS)).isEqualTo(new Target(group, name));
+    assertThat(Target.resolve(prefix, Interpreters.of(noteDefault), SETTINGS))
+        .isEqualTo(new Target(group, name));
   }
 
   @Test
   void sqlInANoteForAnotherDatabaseDoesNotRunOnSpark() {
-    assertThatThrownBy(() -> Target.resolve("sql", "jdbc", GROUPS))
+    assertThatThrownBy(() -> Target.resolve("sql", Interpreters.of("jdbc"), SETTINGS))
         .hasMessageContaining("%spark.sql");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'', spark", "sql, sql", "spark, spark", "spark.sql, sql", "spark2.sql, sql"})
+  void aNoteCanMapANameToAnotherSetting(String prefix, String interpreter) {
+    Interpreters mapped = new Interpreters("spark", Map.of("spark", "big", "spark2", "big"));
+    assertThat(Target.resolve(prefix, mapped, SETTINGS)).isEqualTo(new Target("big", interpreter));
   }
 }

@@ -4,8 +4,12 @@ import static aloft.server.testing.Api.eventually;
 import static aloft.server.testing.Api.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import aloft.server.note.NoteId;
 import aloft.server.testing.Api.TestNote;
+import aloft.server.testing.Browser;
 import aloft.server.testing.WithServer;
+import aloft.server.web.Request;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -144,10 +148,36 @@ class RunTest extends WithServer {
     long kept = output.lines().filter(line -> line.matches("línea 😀 \\d+")).count();
     assertThat(output).contains(String.format(Locale.ROOT, "[%,d lines", 300_000 - kept));
     assertThat(note.output(0)).isEqualTo(output);
+    String wholeId = note.paragraphs().findValue("wholeId").asString();
+    assertThat(api.download("/v1/notes/" + note.id() + "/texts/" + wholeId).lines())
+        .hasSize(300_000)
+        .element(149_999)
+        .isEqualTo("línea 😀 150000");
   }
 
   @Test
   void anUnknownPrefixNamesTheChoices() {
     assertThat(api.output("%nosuch 1")).contains("nosuch not found", "%script.side", "%md");
+  }
+
+  @Test
+  void aViewerThatStopsReadingHoldsUpNobodyAndIsDisconnected() throws Exception {
+    TestNote note = api.note("flood 25000");
+    try (Browser stalled = new Browser(api);
+        Browser reading = new Browser(api)) {
+      for (Browser browser : List.of(stalled, reading)) {
+        browser.send(new Request.OpenNote(new NoteId(note.id()), null));
+        browser.next("Done");
+      }
+      stalled.pause();
+
+      for (int round = 0; round < 150; round++) {
+        assertThat(note.run(0).path("code").asString()).isEqualTo("SUCCESS");
+        reading.next(message -> message.findValuesAsString("status").contains("FINISHED"));
+      }
+
+      stalled.resume();
+      eventually().until(stalled::disconnected);
+    }
   }
 }

@@ -8,6 +8,7 @@ import aloft.server.common.Json;
 import aloft.server.format.NoteJson;
 import aloft.server.note.Display;
 import aloft.server.note.Edit;
+import aloft.server.note.Interpreters;
 import aloft.server.note.Note;
 import aloft.server.note.NoteId;
 import aloft.server.note.NotePath;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,9 +53,10 @@ class JournalTest {
   void createNote() throws IOException {
     database = new Database(temporary.resolve("test.db"));
     journal = new Journal(database);
-    folder = new NoteFolder(temporary.resolve("notes"));
+    folder = new NoteFolder(temporary.resolve("notes"), (from, to) -> {});
     List<Paragraph> one = List.of(Paragraph.of(new ParagraphId("p"), "saved", Display.DEFAULT));
-    note = new Note(NoteId.random(), new NotePath("/a/b"), "spark", one, Json.object());
+    note =
+        new Note(NoteId.random(), new NotePath("/a/b"), Interpreters.DEFAULT, one, Json.object());
     file = folder.fileFor(note.id(), note.path());
     stamp = file.write(note);
   }
@@ -82,7 +85,7 @@ class JournalTest {
         case 2 -> apply(new Edit.MoveParagraph(id, random.nextInt(size)));
         case 3 -> apply(new Edit.SetDisplay(id, Display.DEFAULT.withTitle(word)));
         case 4 -> apply(new Edit.ClearOutputs(id));
-        case 5 -> apply(new Edit.SetDefaultInterpreter(word));
+        case 5 -> apply(new Edit.SetInterpreters(new Interpreters(word, Map.of("spark", word))));
         case 6 -> {
           Progress run = new Progress(id, new RunId(word));
           apply(run.started(1000));

@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -19,9 +20,13 @@ import org.awaitility.core.ConditionFactory;
 import tools.jackson.databind.JsonNode;
 
 /** A client of the REST API. */
-public record Api(URI server) {
+public record Api(URI server, String token) {
   static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  public Api(URI server) {
+    this(server, TestServer.TOKEN);
+  }
 
   public record Reply(int status, JsonNode json) {
     public String message() {
@@ -43,7 +48,7 @@ public record Api(URI server) {
     byte[] bytes = body instanceof byte[] raw ? raw : Json.MAPPER.writeValueAsBytes(body);
     HttpRequest request =
         HttpRequest.newBuilder(server.resolve("/api" + path))
-            .header("Authorization", "Bearer " + TestServer.TOKEN)
+            .header("Authorization", "Bearer " + token)
             .timeout(Duration.ofMinutes(1))
             .method(method, HttpRequest.BodyPublishers.ofByteArray(bytes))
             .build();
@@ -63,13 +68,53 @@ public record Api(URI server) {
     return call("GET", path).body();
   }
 
+  public String download(String path) {
+    HttpRequest request =
+        HttpRequest.newBuilder(server.resolve("/api" + path))
+            .header("Authorization", "Bearer " + token)
+            .build();
+    return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join().body();
+  }
+
+  /** Adds a local user, and returns their client. */
+  public Api addUser(String name) {
+    call("PUT", "/v1/users/" + name, Map.of("password", "password of " + name)).body();
+    JsonNode login =
+        call("POST", "/v1/login", Map.of("user", name, "password", "password of " + name)).body();
+    return new Api(server, login.path("token").asString());
+  }
+
+  /** Adds a setting of the scripted group, without a spare unless the option asks for one. */
+  public String addSetting(Map<String, ?> option, Map<String, ?> properties) {
+    String name = "s" + UUID.randomUUID();
+    Map<String, Object> options = new HashMap<>(Map.of("spare", false));
+    options.putAll(option);
+    call(
+            "POST",
+            "/interpreter/setting",
+            Map.of("name", name, "group", "script", "option", options, "properties", properties))
+        .body();
+    return name;
+  }
+
+  public List<JsonNode> workersOf(String setting) {
+    return get("/v1/workers")
+        .valueStream()
+        .filter(each -> each.path("setting").asString().equals(setting))
+        .toList();
+  }
+
   public TestNote note(String... texts) {
+    return noteFor("script", texts);
+  }
+
+  public TestNote noteFor(String setting, String... texts) {
     Map<String, Object> note =
         Map.of(
             "notePath",
             "/tests/" + UUID.randomUUID(),
             "defaultInterpreterGroup",
-            "script",
+            setting,
             "paragraphs",
             Arrays.stream(texts).map(text -> Map.of("text", text)).toList());
     return new TestNote(this, call("POST", "/notebook", note).body().asString());
@@ -122,6 +167,26 @@ public record Api(URI server) {
       return startRun(index).join();
     }
 
+    /** Runs the text in the first paragraph, and returns all of its output. */
+    public String run(String code) {
+      write(0, code);
+      return text(run(0));
+    }
+
+    public ProcessHandle worker() {
+      return ProcessHandle.of(Long.parseLong(run("pid"))).orElseThrow();
+    }
+
+    public TestNote as(Api other) {
+      return new TestNote(other, id);
+    }
+
+    public void share(String level, String... users) {
+      Map<String, Object> rights = new HashMap<>(Map.of("owners", List.of("admin")));
+      rights.put(level, List.of(users));
+      api.call("PUT", "/notebook/" + id + "/permissions", rights).body();
+    }
+
     public String output(int index) {
       return text(paragraphs().get(index).path("results"));
     }
@@ -129,5 +194,9 @@ public record Api(URI server) {
     public void awaitStatuses(String... statuses) {
       eventually().untilAsserted(() -> assertThat(all("status")).containsExactly(statuses));
     }
+  }
+
+  public static void awaitExit(ProcessHandle process) {
+    eventually().until(() -> !process.isAlive() || process.info().command().isEmpty());
   }
 }

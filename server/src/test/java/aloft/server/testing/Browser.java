@@ -21,9 +21,15 @@ public final class Browser implements WebSocket.Listener, AutoCloseable {
   private final BlockingQueue<JsonNode> received = new LinkedBlockingQueue<>();
   private final StringBuilder partial = new StringBuilder();
   private final WebSocket socket;
+  private volatile boolean paused;
+  private volatile boolean disconnected;
 
   public Browser(URI server) {
-    this(server, TestServer.TOKEN, "http://" + server.getAuthority());
+    this(new Api(server));
+  }
+
+  public Browser(Api api) {
+    this(api.server(), api.token(), "http://" + api.server().getAuthority());
   }
 
   public Browser(URI server, String token, String origin) {
@@ -44,8 +50,35 @@ public final class Browser implements WebSocket.Listener, AutoCloseable {
       received.add(Json.MAPPER.readTree(partial.toString()));
       partial.setLength(0);
     }
-    from.request(1);
+    if (!paused) {
+      from.request(1);
+    }
     return null;
+  }
+
+  /** Stops taking messages from the network. */
+  public void pause() {
+    paused = true;
+  }
+
+  public void resume() {
+    paused = false;
+    socket.request(1);
+  }
+
+  public boolean disconnected() {
+    return disconnected;
+  }
+
+  @Override
+  public CompletionStage<?> onClose(WebSocket from, int status, String reason) {
+    disconnected = true;
+    return null;
+  }
+
+  @Override
+  public void onError(WebSocket from, Throwable error) {
+    disconnected = true;
   }
 
   /** Returns the request's id. */

@@ -9,20 +9,28 @@ import aloft.api.Table;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 
 /** Interpreters that behave, or misbehave, as each line of their code says. */
 public final class ScriptedGroup implements InterpreterGroup {
   private final Semaphore gate = new Semaphore(0);
+  private final Map<String, String> variables = new ConcurrentHashMap<>();
+  private final List<String> closed = new CopyOnWriteArrayList<>();
+  private Map<String, String> properties;
 
   @Override
-  public void start(Path dataFolder) {
-    if (Boolean.getBoolean("broken")) {
+  public void start(Path dataFolder, Map<String, String> given) {
+    properties = given;
+    if (given.containsKey("broken")) {
       throw new IllegalStateException("the engine has no fuel");
     }
   }
@@ -41,6 +49,12 @@ public final class ScriptedGroup implements InterpreterGroup {
       @Override
       public boolean runsConcurrently() {
         return name.equals("side");
+      }
+
+      @Override
+      public void close() {
+        variables.remove(sessionId);
+        closed.add(sessionId);
       }
     };
   }
@@ -70,6 +84,14 @@ public final class ScriptedGroup implements InterpreterGroup {
       case "child" -> System.out.print(new ProcessBuilder("sleep", "300").start().pid());
       case "variable" -> System.out.print(System.getenv(rest));
       case "property" -> System.out.print(context.properties().get(rest));
+      case "setting" -> System.out.print(properties.get(rest));
+      case "set" -> variables.merge(context.sessionId(), rest, String::concat);
+      case "get" -> System.out.print(variables.get(context.sessionId()));
+      case "closed" -> System.out.print(closed.size());
+      case "user" -> System.out.print(context.user());
+      case "class" -> System.out.print(Class.forName(rest).getSimpleName());
+      case "touch" -> Files.writeString(Path.of(rest), "");
+      case "until" -> Api.eventually().until(() -> Files.exists(Path.of(rest)));
       case "wait" -> gate.acquire();
       case "release" -> gate.release();
       case "hang" -> new CountDownLatch(1).await();

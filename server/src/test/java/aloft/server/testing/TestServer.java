@@ -2,9 +2,11 @@ package aloft.server.testing;
 
 import aloft.server.auth.Token;
 import aloft.server.cli.Server;
-import aloft.server.launch.Group;
 import aloft.server.launch.Installation;
 import aloft.server.launch.WorkerCommand;
+import aloft.server.setting.Group;
+import aloft.server.setting.Setting;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,16 +36,32 @@ public final class TestServer {
             Optional.empty(),
             Optional.of(new Token(TOKEN)),
             installation,
-            List.of(command("script", false), command("broken", true))));
+            List.of(COMMAND)));
   }
 
-  private static WorkerCommand command(String name, boolean broken) {
-    Group group =
-        new Group(name, Stream.of(name, "side").map(each -> new Group.Member(each, "")).toList());
-    String classPath = System.getProperty("java.class.path");
-    return new WorkerCommand(
-        group, List.of("-Dbroken=" + broken, "-cp", classPath, WorkerCommand.MAIN_CLASS), Map.of());
-  }
+  public static final WorkerCommand COMMAND =
+      new WorkerCommand() {
+        @Override
+        public Group group() {
+          return new Group(
+              "script",
+              Stream.of("script", "side").map(each -> new Group.Member(each, "")).toList());
+        }
+
+        @Override
+        public Line line(Setting setting, Installation installation, List<Path> jars) {
+          StringBuilder classPath = new StringBuilder(System.getProperty("java.class.path"));
+          jars.forEach(jar -> classPath.append(File.pathSeparator).append(jar));
+          return new Line(
+              List.of(
+                  "-XX:TieredStopAtLevel=1",
+                  "-XX:+UseSerialGC",
+                  "-cp",
+                  classPath.toString(),
+                  MAIN_CLASS),
+              Map.of());
+        }
+      };
 
   /** Runs the server as a process of its own, for tests that kill it. */
   public static void main(String[] arguments) throws Exception {

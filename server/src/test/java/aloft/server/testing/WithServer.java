@@ -27,6 +27,14 @@ public abstract class WithServer {
     startServer(folder);
   }
 
+  /** Does something while there is no server, and its workers go on. */
+  protected void restartServerKeepingWorkers(org.junit.jupiter.api.function.Executable meanwhile)
+      throws Throwable {
+    server.closeKeepingWorkers();
+    meanwhile.execute();
+    startServer(folder);
+  }
+
   @AfterAll
   void stopServer() {
     server.close();

@@ -107,12 +107,13 @@ class SocketTest extends WithServer {
       browser.next("Done");
       for (String trashed : List.of("/~Trash/a/b", "/~Trash/a/b 2")) {
         browser.send(new Request.CreateNote("a/b", "spark"));
-        NoteId id = new NoteId(browser.next("Done").path("noteId").asString());
+        NoteId id =
+            new NoteId(
+                browser.next(message -> message.hasNonNull("noteId")).path("noteId").asString());
         browser.send(new Request.TrashNote(id));
-        assertThat(browser.next("NoteList").findValuesAsString("path"))
-            .contains(trashed)
-            .doesNotContain("/a/b");
-        browser.next("Done");
+        JsonNode list =
+            browser.next(message -> message.findValuesAsString("path").contains(trashed));
+        assertThat(list.findValuesAsString("path")).doesNotContain("/a/b");
       }
     }
   }
@@ -128,8 +129,8 @@ class SocketTest extends WithServer {
           List.of(
               "{nope",
               "{\"id\":\"1\",\"command\":{\"kind\":\"Unknown\"}}",
-              edit.formatted("{\"kind\":\"SetDefaultInterpreter\"}"),
-              edit.formatted("{\"kind\":\"SetDefaultInterpreter\",\"setting\":null}"))) {
+              edit.formatted("{\"kind\":\"SetInterpreters\"}"),
+              edit.formatted("{\"kind\":\"SetInterpreters\",\"interpreters\":null}"))) {
         browser.sendText(request);
         assertThat(browser.next(any -> true).path("reason").asString(""))
             .as(request)

@@ -1,4 +1,4 @@
-package aloft.server.launch;
+package aloft.server.setting;
 
 import java.util.List;
 

@@ -1,0 +1,42 @@
+package aloft.server.cli;
+
+import aloft.server.common.Json;
+import aloft.server.launch.ProcessId;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
+
+/**
+ * The file by which other commands find the server of a data folder. It outlives a server that is
+ * killed.
+ *
+ * @param notes empty for the default folder
+ */
+record Presence(ProcessId process, int port, String notes) {
+  private static Path file(Path data) {
+    return data.resolve("server.json");
+  }
+
+  /** While this exists, a server that is told to stop leaves its workers running. */
+  static Path keepWorkersFlag(Path data) {
+    return data.resolve("keep-workers");
+  }
+
+  static Optional<Presence> read(Path data) {
+    return Files.exists(file(data))
+        ? Optional.of(Json.MAPPER.readValue(file(data), Presence.class))
+        : Optional.empty();
+  }
+
+  void write(Path data) throws IOException {
+    Files.deleteIfExists(keepWorkersFlag(data));
+    Path staged = Files.write(data.resolve("server.new"), Json.MAPPER.writeValueAsBytes(this));
+    Files.move(staged, file(data), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  boolean running() {
+    return process.find().isPresent();
+  }
+}

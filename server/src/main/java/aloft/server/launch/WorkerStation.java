@@ -1,0 +1,135 @@
+package aloft.server.launch;
+
+import aloft.protocol.Handshake;
+import aloft.protocol.Link;
+import aloft.server.common.Threads;
+import aloft.server.setting.Setting;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What {@code aloft worker} runs. It offers one worker over TLS to servers that have its secret,
+ * and launches another when that one has ended, so a restart needs nobody at this machine.
+ */
+public final class WorkerStation implements Closeable {
+  /** What a server sends, as one byte, after the handshake. */
+  enum Wish {
+    CONNECT('c'),
+    AWAIT_EXIT('a'),
+    KILL('k');
+
+    final int code;
+
+    Wish(int code) {
+      this.code = code;
+    }
+  }
+
+  private final Launcher launcher;
+  private final Setting setting;
+  private final WorkerLog log;
+  private final String secret;
+  private final Tls.Listener tls;
+  private final ServerSocket listener;
+  private @Nullable Endpoint worker;
+
+  public WorkerStation(
+      Launcher launcher, Setting setting, WorkerLog log, String secret, InetSocketAddress address)
+      throws IOException {
+    this.launcher = launcher;
+    this.setting = setting;
+    this.log = log;
+    this.secret = secret;
+    tls = new Tls.Listener();
+    listener = new ServerSocket(address.getPort(), 0, address.getAddress());
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /** Returns when the station is closed. */
+  public void serve() {
+    try {
+      while (true) {
+        Socket socket = listener.accept();
+        Threads.BACKGROUND.execute(() -> serve(socket));
+      }
+    } catch (IOException closed) {
+      end(Wish.KILL);
+    }
+  }
+
+  private void serve(Socket socket) {
+    try (socket;
+        Link server = tls.accept(socket)) {
+      Handshake.WORKER.perform(server, secret);
+      int wish = server.input().read();
+      if (wish == Wish.CONNECT.code) {
+        relay(server, dial());
+      } else if (wish >= 0) {
+        end(wish == Wish.KILL.code ? Wish.KILL : Wish.AWAIT_EXIT);
+      }
+    } catch (IOException failure) {
+      LoggerFactory.getLogger(getClass())
+          .warn("Ended a connection from {}: {}", socket.getInetAddress(), failure.toString());
+    }
+  }
+
+  private synchronized Link dial() throws IOException {
+    if (worker != null) {
+      try {
+        return worker.dial();
+      } catch (IOException dead) {
+        end(Wish.KILL);
+      }
+    }
+    Endpoint launched = launcher.launch(setting, "", log);
+    worker = launched;
+    try {
+      return launched.dial();
+    } catch (IOException failure) {
+      launched.awaitExit();
+      throw new IOException("The worker did not start. " + launched.explainExit(""), failure);
+    }
+  }
+
+  private static void relay(Link server, Link worker) {
+    Threads.BACKGROUND.execute(() -> pump(server.input(), worker.output(), worker));
+    pump(worker.input(), server.output(), worker);
+  }
+
+  private static void pump(InputStream from, OutputStream to, Link closedAtEnd) {
+    try (closedAtEnd) {
+      from.transferTo(to);
+    } catch (IOException ended) {
+      // Either end may hang up at any time.
+    }
+  }
+
+  private synchronized void end(Wish wish) {
+    if (worker != null && wish == Wish.KILL) {
+      worker.kill();
+    } else if (worker != null) {
+      worker.awaitExit();
+    }
+    worker = null;
+  }
+
+  @Override
+  public void close() {
+    try (listener) {
+      end(Wish.KILL);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

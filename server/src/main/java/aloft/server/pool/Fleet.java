@@ -1,0 +1,153 @@
+package aloft.server.pool;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import aloft.protocol.generated.Configuration;
+import aloft.server.common.Threads;
+import aloft.server.launch.Endpoint;
+import aloft.server.launch.Launcher;
+import aloft.server.launch.WorkerLog;
+import aloft.server.note.RunState.Status;
+import aloft.server.pool.WorkerLine.Farewell;
+import aloft.server.setting.Placement;
+import aloft.server.setting.Setting;
+import aloft.server.store.Quota;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+
+/** Every worker that exists, from its launch until it is gone, whoever it serves. */
+public final class Fleet {
+  private static final Duration HOST_PENALTY = Duration.ofMinutes(1);
+  private static final Quota LOGS = new Quota(200, 1L << 30);
+
+  private final Launcher launcher;
+  private final Path logs;
+  private final List<Worker> live = new CopyOnWriteArrayList<>();
+  private final Queue<CompletableFuture<?>> farewells = new ConcurrentLinkedQueue<>();
+  private final Map<String, Instant> hostFailures = new ConcurrentHashMap<>();
+
+  public Fleet(Launcher launcher, Path logs) {
+    this.launcher = launcher;
+    this.logs = logs;
+  }
+
+  List<Worker> live() {
+    return List.copyOf(live);
+  }
+
+  Worker launch(Setting setting, Worker.Keeper keeper) {
+    String id = UUID.randomUUID().toString().substring(0, 8);
+    Worker worker =
+        create(
+            new Worker.Identity(id, setting, leastLoaded(setting), System.currentTimeMillis()),
+            keeper);
+    open(
+        worker,
+        keeper,
+        () -> {
+          LOGS.enforce(logs, live().stream().map(each -> each.log.file()).toList());
+          if (setting.placement() instanceof Placement.Existing) {
+            // Its station has one worker at a time.
+            awaitFarewells(HOST_PENALTY);
+          }
+          return launcher.launch(setting, worker.host, worker.log);
+        });
+    return worker;
+  }
+
+  Worker find(WorkerRecords.Entry record, Worker.Keeper keeper) {
+    Worker worker = create(record.identity(), keeper);
+    worker.resume(record.instance(), record.uses());
+    open(worker, keeper, () -> launcher.find(worker.setting, record.address(), worker.log));
+    return worker;
+  }
+
+  private Worker create(Worker.Identity identity, Worker.Keeper keeper) {
+    Path log = logs.resolve(identity.setting().name() + "-" + identity.id() + ".log");
+    Worker worker = new Worker(identity, new WorkerLog(log), keeper);
+    live.add(worker);
+    return worker;
+  }
+
+  private void open(Worker worker, Worker.Keeper keeper, Callable<Endpoint> start) {
+    Setting setting = worker.setting;
+    worker.line.open(
+        start,
+        new Configuration(
+            setting.propertyValues(), setting.precode(), setting.lifecycle().orphanSeconds()),
+        new RunEvents(worker, worker.runs),
+        detail -> {
+          if (!worker.hasAnswered()) {
+            hostFailures.put(worker.host, Instant.now());
+          }
+          String what = worker.hasAnswered() ? "stopped" : "did not start";
+          keeper.end(worker, Farewell.KILL, Status.FAILED, what, detail);
+        });
+  }
+
+  /** The host with the fewest workers. One where a launch has just failed comes last. */
+  private String leastLoaded(Setting setting) {
+    if (setting.placement() instanceof Placement.Existing existing) {
+      return existing.host();
+    }
+    List<String> hosts = setting.placement() instanceof Placement.Ssh ssh ? ssh.hosts() : List.of();
+    Instant forgiven = Instant.now().minus(HOST_PENALTY);
+    return hosts.stream()
+        .min(
+            Comparator.comparing(
+                    (String host) -> hostFailures.getOrDefault(host, forgiven).isAfter(forgiven))
+                .thenComparing(
+                    host -> live.stream().filter(each -> each.host.equals(host)).count()))
+        .orElse("");
+  }
+
+  /** Returns false if the worker has been retired before. */
+  boolean retire(Worker worker, Farewell farewell) {
+    boolean wasLive = live.remove(worker);
+    if (wasLive) {
+      worker.line.close(farewell);
+      track(worker.line.over);
+    }
+    return wasLive;
+  }
+
+  /** Does something in the background that belongs to a farewell. */
+  void meanwhile(Runnable work) {
+    track(CompletableFuture.runAsync(work, Threads.BACKGROUND));
+  }
+
+  private void track(CompletableFuture<?> farewell) {
+    farewells.removeIf(CompletableFuture::isDone);
+    farewells.add(farewell);
+  }
+
+  void awaitFarewells(Duration patience) {
+    await(farewells.stream(), patience);
+  }
+
+  /** Waits until each worker has answered or has turned out to be gone. */
+  void awaitAnswers(Duration patience) {
+    await(
+        live.stream().map(worker -> CompletableFuture.anyOf(worker.instance, worker.line.over)),
+        patience);
+  }
+
+  private static void await(Stream<? extends CompletableFuture<?>> futures, Duration patience) {
+    CompletableFuture.allOf(futures.toArray(CompletableFuture[]::new))
+        .orTimeout(patience.toMillis(), MILLISECONDS)
+        .handle((nothing, failure) -> failure == null)
+        .join();
+  }
+}

@@ -1,0 +1,68 @@
+package aloft.server.pool;
+
+import aloft.api.Names;
+import aloft.api.RunFailure.Position;
+import aloft.protocol.WireTables;
+import aloft.protocol.generated.RunEnd;
+import aloft.protocol.generated.ServerService;
+import aloft.protocol.generated.WireFailure;
+import aloft.protocol.generated.WireTable;
+import aloft.server.note.Output;
+import aloft.server.note.RunState.Status;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Passes on what a worker reports: to its runs' listeners, or to the server's side of it. */
+record RunEvents(Worker worker, WorkerRuns runs) implements ServerService.Iface {
+  @Override
+  public void attached(String instanceId, long pid, Map<String, String> ticketsByRunId) {
+    worker.attached(instanceId, pid, ticketsByRunId);
+  }
+
+  @Override
+  public void measured(long heapUsed, long heapLimit) {
+    worker.measured(heapUsed, heapLimit);
+  }
+
+  @Override
+  public void started(String runId, long millisAgo) {
+    runs.entry(runId).ifPresent(entry -> entry.started = true);
+    runs.find(runId).ifPresent(listener -> listener.started(millisAgo));
+  }
+
+  @Override
+  public void printed(String runId, String text) {
+    runs.find(runId).ifPresent(listener -> listener.printed(text));
+  }
+
+  @Override
+  public void omitted(String runId, long lines, long characters) {
+    runs.find(runId).ifPresent(listener -> listener.omitted(lines, characters));
+  }
+
+  @Override
+  public void showed(String runId, WireTable table) {
+    runs.find(runId).ifPresent(listener -> listener.showed(WireTables.decode(table)));
+  }
+
+  @Override
+  public void stepped(String runId, String step) {
+    runs.find(runId).ifPresent(listener -> listener.stepped(step));
+  }
+
+  @Override
+  public void ended(String runId, RunEnd end) {
+    Optional<Output> failure = Optional.ofNullable(end.failure).map(RunEvents::decode);
+    Status status =
+        end.cancelled ? Status.CANCELLED : failure.isEmpty() ? Status.FINISHED : Status.FAILED;
+    Names names = new Names(end.defined, end.used);
+    worker.ended(
+        runId, new RunListener.Ending(status, failure, names, OptionalLong.of(end.elapsedMillis)));
+  }
+
+  private static Output decode(WireFailure failure) {
+    Position position = failure.isSetLine() ? new Position(failure.line, failure.column) : null;
+    return new Output.Failure(failure.message, failure.detail, position);
+  }
+}

@@ -1,0 +1,41 @@
+package aloft.server.pool;
+
+import aloft.api.Names;
+import aloft.api.Table;
+import aloft.server.note.Output;
+import aloft.server.note.RunState;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Hears of one run in a worker. It always hears of the end, even if the worker dies. */
+public interface RunListener {
+  /**
+   * How a run ended.
+   *
+   * @param last what to show after its own outputs; a failure's position is in the code as sent
+   * @param elapsedMillis as the worker measured it, if it could say
+   */
+  record Ending(
+      RunState.Status status, Optional<Output> last, Names names, OptionalLong elapsedMillis) {
+    public static Ending of(RunState.Status status) {
+      return new Ending(status, Optional.empty(), Names.NONE, OptionalLong.empty());
+    }
+
+    public static Ending of(RunState.Status status, Output last) {
+      return new Ending(status, Optional.of(last), Names.NONE, OptionalLong.empty());
+    }
+  }
+
+  /** After a lost connection this comes again, and so does everything that followed it. */
+  void started(long millisAgo);
+
+  void printed(String text);
+
+  void omitted(long lines, long characters);
+
+  void showed(Table table);
+
+  void stepped(String step);
+
+  void ended(Ending ending);
+}

@@ -1,0 +1,81 @@
+package aloft.server.pool;
+
+import aloft.server.common.Threads;
+import aloft.server.setting.Placement;
+import aloft.server.setting.Setting;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Keeps one started, unused worker for each setting that has been used. It shares the machine with
+ * the people who are working, so it starts one only when nothing has run for a while. All of this
+ * happens under the pool's lock.
+ */
+final class Spares {
+  private static final Duration QUIET = Duration.ofSeconds(4);
+
+  private final Workers pool;
+  private final Fleet fleet;
+  private final Map<String, Worker> ready = new HashMap<>();
+  private final Set<String> wanted = new LinkedHashSet<>();
+  private boolean refillDue;
+
+  Spares(Workers pool, Fleet fleet) {
+    this.pool = pool;
+    this.fleet = fleet;
+  }
+
+  static boolean suit(Setting setting) {
+    return setting.lifecycle().spare() && setting.placement() instanceof Placement.Local;
+  }
+
+  Optional<Worker> take(Setting setting) {
+    Optional<Worker> spare =
+        Optional.ofNullable(ready.get(setting.name()))
+            .filter(each -> each.setting.launchesAs(setting));
+    spare.ifPresent(taken -> ready.remove(setting.name()));
+    return spare;
+  }
+
+  /** A spare that has ended is not replaced until its setting is used or changed again. */
+  void forget(Worker worker) {
+    ready.values().remove(worker);
+  }
+
+  void want(String settingName, boolean atOnce) {
+    wanted.add(settingName);
+    if (atOnce) {
+      launch(settingName);
+    } else {
+      refill();
+    }
+  }
+
+  void refill() {
+    if (!refillDue) {
+      refillDue = true;
+      Threads.after(QUIET, this::refillIfQuiet);
+    }
+  }
+
+  private void refillIfQuiet() {
+    synchronized (pool) {
+      refillDue = false;
+      if (fleet.live().stream().allMatch(worker -> worker.idleFor().compareTo(QUIET) >= 0)) {
+        wanted.forEach(this::launch);
+      } else {
+        refill();
+      }
+    }
+  }
+
+  private void launch(String settingName) {
+    if (!ready.containsKey(settingName)) {
+      pool.launchSpare(settingName).ifPresent(spare -> ready.put(settingName, spare));
+    }
+  }
+}

@@ -1,0 +1,257 @@
+package aloft.server.pool;
+
+import aloft.protocol.generated.RunRequest;
+import aloft.protocol.generated.WorkerService;
+import aloft.server.common.Threads;
+import aloft.server.launch.WorkerLog;
+import aloft.server.note.Output;
+import aloft.server.note.RunState.Status;
+import aloft.server.pool.RunListener.Ending;
+import aloft.server.pool.WorkerLine.Farewell;
+import aloft.server.setting.Setting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+
+/**
+ * The server's side of one worker: its runs, and who has variables in it. Runs wait here until it
+ * has connected, and if it never does, or dies, each of them ends with the reason.
+ */
+public final class Worker {
+  /** How long a cancelled run has to stop before it is ended for it. */
+  private static final Duration CANCEL_PATIENCE = Duration.ofMillis(1500);
+
+  /** Code that is only slow to notice a cancel should not cost anyone their variables. */
+  private static final Duration KILL_PATIENCE = Duration.ofSeconds(5);
+
+  /** What a worker needs of its pool. None of these is called under the worker's lock. */
+  interface Keeper {
+    Optional<Map.Entry<Use, RunListener>> adopt(Worker worker, String runId, String ticket);
+
+    /** Something has changed that the list of workers shows, or that recovery needs. */
+    void changed(Worker worker);
+
+    void endIfIdle(Worker worker);
+
+    /** What happened follows "The spark interpreter" in a sentence. */
+    void end(Worker worker, Farewell farewell, Status status, String what, String detail);
+  }
+
+  record Identity(String id, Setting setting, String host, long startedAt) {}
+
+  public final WorkerLog log;
+  final Identity identity;
+  final String id;
+  final Setting setting;
+  final String host;
+  final WorkerLine line = new WorkerLine();
+  final WorkerRuns runs = new WorkerRuns();
+  final Set<Use> uses = ConcurrentHashMap.newKeySet();
+
+  /** Completes with the id of the process when it first answers this server. */
+  final CompletableFuture<String> instance = new CompletableFuture<>();
+
+  volatile boolean spare = true;
+
+  private final Keeper keeper;
+  private volatile String earlierInstance = "";
+  private volatile long lastBusy = System.nanoTime();
+  private volatile long pid;
+  private volatile long heapUsed;
+  private volatile long heapLimit;
+
+  Worker(Identity identity, WorkerLog log, Keeper keeper) {
+    this.identity = identity;
+    id = identity.id;
+    setting = identity.setting;
+    host = identity.host;
+    this.log = log;
+    this.keeper = keeper;
+  }
+
+  /** Makes this the worker that an earlier server knew. */
+  void resume(String knownInstance, Set<Use> knownUses) {
+    earlierInstance = knownInstance;
+    uses.addAll(knownUses);
+    spare = false;
+  }
+
+  /** To this server or an earlier one. */
+  boolean hasAnswered() {
+    return instance.isDone() || !earlierInstance.isEmpty();
+  }
+
+  public boolean serves(String user) {
+    return !uses(use -> use.user().equals(user)).isEmpty();
+  }
+
+  synchronized void run(Use use, RunRequest request, RunListener listener) {
+    if (!instance.isDone() && runs.isEmpty()) {
+      listener.started(0);
+      listener.stepped("Starting the " + setting.name() + " interpreter");
+    }
+    runs.add(new WorkerRuns.Entry(request.runId, use, Optional.of(request), listener));
+    line.send(worker -> worker.run(request));
+  }
+
+  void attached(String instanceId, long processId, Map<String, String> ticketsByRunId) {
+    String expected = instance.getNow(earlierInstance);
+    if (!expected.isEmpty() && !expected.equals(instanceId)) {
+      keeper.end(this, Farewell.KILL, Status.FAILED, "stopped", "");
+      return;
+    }
+    pid = processId;
+    if (!instance.isDone()) {
+      ticketsByRunId.forEach(
+          (runId, ticket) ->
+              keeper
+                  .adopt(this, runId, ticket)
+                  .map(
+                      run ->
+                          new WorkerRuns.Entry(
+                              runId, run.getKey(), Optional.empty(), run.getValue()))
+                  .ifPresent(runs::add));
+    }
+    catchUp(ticketsByRunId.keySet());
+    instance.complete(instanceId);
+    restartIdleClock();
+    keeper.changed(this);
+  }
+
+  /** Says whatever could not be said, or was lost, while there was no connection. */
+  private synchronized void catchUp(Set<String> held) {
+    line.answered();
+    for (String runId : held) {
+      if (runs.entry(runId).map(entry -> entry.cancelled).orElse(true)) {
+        line.send(worker -> worker.cancel(runId));
+      }
+    }
+    for (WorkerRuns.Entry entry : runs.matching(entry -> !held.contains(entry.runId))) {
+      entry.request.ifPresent(request -> line.send(worker -> worker.run(request)));
+    }
+    line.send(WorkerService.Iface::measure);
+  }
+
+  void ended(String runId, Ending ending) {
+    restartIdleClock();
+    runs.take(runId).ifPresent(listener -> listener.ended(ending));
+    line.send(
+        worker -> {
+          worker.forget(runId);
+          worker.measure();
+        });
+    keeper.changed(this);
+  }
+
+  void measured(long used, long limit) {
+    heapUsed = used;
+    heapLimit = limit;
+    keeper.changed(this);
+  }
+
+  private void restartIdleClock() {
+    lastBusy = System.nanoTime();
+    int seconds = setting.lifecycle().idleSeconds();
+    if (seconds > 0) {
+      Threads.after(Duration.ofSeconds(seconds), () -> keeper.endIfIdle(this));
+    }
+  }
+
+  /** Zero while it is starting or has a run. */
+  Duration idleFor() {
+    return instance.isDone() && runs.isEmpty()
+        ? Duration.ofNanos(System.nanoTime() - lastBusy)
+        : Duration.ZERO;
+  }
+
+  /** The run ends within two seconds, whatever its code does. */
+  public synchronized void cancel(String runId) {
+    WorkerRuns.Entry run = runs.entry(runId).orElse(null);
+    if (run == null || run.cancelled) {
+      return;
+    }
+    run.cancelled = true;
+    if (line.send(worker -> worker.cancel(runId)) || instance.isDone()) {
+      Threads.after(CANCEL_PATIENCE, () -> giveUpOn(run));
+    } else {
+      runs.take(runId);
+      Threads.BACKGROUND.execute(() -> run.listener.ended(Ending.of(Status.CANCELLED)));
+    }
+  }
+
+  /** The run stays on the list until the worker ends it, since it keeps the worker busy. */
+  private void giveUpOn(WorkerRuns.Entry run) {
+    if (!isStuck(run)) {
+      // It has ended, or it still waits behind another and will be skipped.
+      runs.find(run.runId).ifPresent(listener -> listener.ended(Ending.of(Status.CANCELLED)));
+    } else if (isSharedBeyond(run.use)) {
+      String message =
+          "The code ignores the cancel and is still running, so later paragraphs may wait for it."
+              + " Restarting its worker would end it, but other notes or people have variables there.";
+      run.listener.ended(Ending.of(Status.CANCELLED, new Output.Offer(message, id)));
+    } else {
+      String message =
+          "The code has not stopped yet. Unless it does within %d seconds, its worker is killed."
+              .formatted(KILL_PATIENCE.toSeconds());
+      run.listener.ended(Ending.of(Status.CANCELLED, Output.Failure.of(message)));
+      Threads.after(KILL_PATIENCE, () -> killIfStuck(run));
+    }
+  }
+
+  private void killIfStuck(WorkerRuns.Entry run) {
+    if (isStuck(run) && !isSharedBeyond(run.use)) {
+      keeper.end(this, Farewell.KILL, Status.FAILED, "was killed to end a cancelled run", "");
+    }
+  }
+
+  private boolean isStuck(WorkerRuns.Entry run) {
+    return run.started && runs.find(run.runId).isPresent();
+  }
+
+  private boolean isSharedBeyond(Use use) {
+    return !uses(other -> !other.equals(use)).isEmpty();
+  }
+
+  void closeSession(String sessionId) {
+    runs.matching(entry -> entry.use.sessionId(setting).equals(sessionId))
+        .forEach(entry -> cancel(entry.runId));
+    line.send(worker -> worker.closeSession(sessionId));
+  }
+
+  void endRuns(Status status, String message) {
+    for (WorkerRuns.Entry entry : runs.matching(any -> true)) {
+      runs.take(entry.runId)
+          .ifPresent(listener -> listener.ended(Ending.of(status, Output.Failure.of(message))));
+    }
+  }
+
+  List<Use> uses(Predicate<Use> which) {
+    return uses.stream().filter(which).toList();
+  }
+
+  WorkerInfo info() {
+    WorkerInfo.State state;
+    if (!instance.isDone()) {
+      state = WorkerInfo.State.STARTING;
+    } else if (!runs.isEmpty()) {
+      state = WorkerInfo.State.BUSY;
+    } else {
+      state = spare ? WorkerInfo.State.SPARE : WorkerInfo.State.IDLE;
+    }
+    return new WorkerInfo(
+        id,
+        setting.name(),
+        state,
+        List.copyOf(uses),
+        host,
+        pid,
+        identity.startedAt,
+        heapUsed,
+        heapLimit);
+  }
+}

@@ -1,0 +1,68 @@
+package aloft.server.pool;
+
+import aloft.server.common.Refusal;
+import aloft.server.launch.Endpoint;
+import aloft.server.store.Database;
+import aloft.server.store.Documents;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+
+/** What the next server needs in order to take this one's workers back. */
+public final class WorkerRecords {
+  record Entry(
+      Worker.Identity identity,
+      Use.WorkerKey key,
+      Map<String, String> overrides,
+      Endpoint.Address address,
+      String instance,
+      Set<Use> uses) {}
+
+  private final Documents<Entry> entries;
+
+  public WorkerRecords(Database database) throws IOException {
+    entries = new Documents<>(database, "worker", Entry.class);
+  }
+
+  Collection<Entry> all() {
+    return entries.all().values();
+  }
+
+  boolean has(Worker worker) {
+    return entries.find(worker.id).isPresent();
+  }
+
+  /** Writes only if something differs, and only once the worker has answered. */
+  void save(Worker worker, Use.WorkerKey key, Map<String, String> overrides) {
+    Endpoint endpoint = worker.line.endpoint();
+    if (endpoint == null || !worker.instance.isDone()) {
+      return;
+    }
+    Entry entry =
+        new Entry(
+            worker.identity,
+            key,
+            Map.copyOf(overrides),
+            endpoint.address(),
+            worker.instance.join(),
+            Set.copyOf(worker.uses));
+    if (entries.find(worker.id).filter(entry::equals).isEmpty()) {
+      despiteAFullDisk(() -> entries.put(worker.id, entry));
+    }
+  }
+
+  void remove(Worker worker) {
+    despiteAFullDisk(() -> entries.remove(worker.id));
+  }
+
+  /** Work can go on without the record. A worker that nobody takes back exits by itself. */
+  private static void despiteAFullDisk(Runnable write) {
+    try {
+      write.run();
+    } catch (Refusal failure) {
+      LoggerFactory.getLogger(WorkerRecords.class).warn(failure.getMessage());
+    }
+  }
+}

@@ -1,0 +1,290 @@
+package aloft.server.pool;
+
+import static aloft.server.common.Refusal.Reason.CONFLICT;
+import static aloft.server.common.Refusal.Reason.NOT_FOUND;
+
+import aloft.protocol.generated.RunRequest;
+import aloft.protocol.generated.WorkerService;
+import aloft.server.common.Listeners;
+import aloft.server.common.Threads;
+import aloft.server.note.NoteId;
+import aloft.server.note.RunState.Status;
+import aloft.server.pool.Use.WorkerKey;
+import aloft.server.pool.WorkerLine.Farewell;
+import aloft.server.setting.Setting;
+import aloft.server.setting.Settings;
+import aloft.server.setting.Sharing.BindingMode;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Which worker serves whom. A worker starts on first use, and one that ends is replaced on the
+ * next.
+ */
+public final class Workers implements AutoCloseable {
+  private static final Duration RECOVERY_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(30);
+
+  /** What the pool needs of the notes. */
+  public interface Notes {
+    /** Takes up a run that an earlier server sent. Empty if its paragraph is gone. */
+    Optional<Map.Entry<Use, RunListener>> adopt(Worker worker, String runId, String ticket);
+
+    void tell(NoteId noteId, String notice);
+  }
+
+  public final Listeners listeners = new Listeners();
+  private final Settings settings;
+  private final Fleet fleet;
+  private final WorkerRecords records;
+  private final Notes notes;
+  private final Spares spares;
+  private final Worker.Keeper keeper = new PoolKeeper();
+  private final Map<WorkerKey, Worker> assigned = new HashMap<>();
+  private final Map<WorkerKey, Map<String, String>> overrides = new HashMap<>();
+  private boolean closed;
+
+  public Workers(Settings settings, Fleet fleet, WorkerRecords records, Notes notes) {
+    this.settings = settings;
+    this.fleet = fleet;
+    this.records = records;
+    this.notes = notes;
+    spares = new Spares(this, fleet);
+    settings.onChange(this::settingChanged);
+  }
+
+  private synchronized void settingChanged(String name) {
+    overrides.keySet().removeIf(key -> key.setting().equals(name));
+    restart(name, "was stopped when its setting changed");
+  }
+
+  /** Takes back the workers that an earlier server left, and waits a moment for their runs. */
+  public void recover() {
+    synchronized (this) {
+      for (WorkerRecords.Entry record : records.all()) {
+        overrides.put(record.key(), record.overrides());
+        assigned.put(record.key(), fleet.find(record, keeper));
+      }
+    }
+    fleet.awaitAnswers(RECOVERY_PATIENCE);
+  }
+
+  /** Starts the setting's spare at once, if it has one and no worker is in use. */
+  public synchronized void prepare(String settingName) {
+    spares.want(settingName, assigned.isEmpty());
+  }
+
+  synchronized Optional<Worker> launchSpare(String settingName) {
+    return settings
+        .find(settingName)
+        .filter(setting -> !closed && Spares.suit(setting))
+        .map(setting -> fleet.launch(setting, keeper));
+  }
+
+  /** The request is made from the id of the session that the run belongs in. */
+  public synchronized Worker run(
+      String settingName, Use use, Function<String, RunRequest> request, RunListener listener) {
+    if (closed) {
+      throw CONFLICT.because("The server is stopping.");
+    }
+    Setting setting = settings.get(settingName);
+    WorkerKey key = use.workerKey(setting);
+    Worker worker = assigned.get(key);
+    if (worker == null) {
+      Setting wanted = setting.overriddenBy(overrides.getOrDefault(key, Map.of()));
+      worker = spares.take(wanted).orElseGet(() -> fleet.launch(wanted, keeper));
+      worker.spare = false;
+      assigned.put(key, worker);
+      spares.want(settingName, false);
+    }
+    worker.uses.add(use);
+    keeper.changed(worker);
+    worker.run(use, request.apply(use.sessionId(setting)), listener);
+    return worker;
+  }
+
+  /** Applies a conf paragraph. Returns the id of a worker that has to restart to take it up. */
+  public synchronized Optional<String> override(
+      String settingName, Use use, Map<String, String> values) {
+    Setting setting = settings.get(settingName);
+    WorkerKey key = use.workerKey(setting);
+    Map<String, String> merged = new HashMap<>(overrides.getOrDefault(key, Map.of()));
+    merged.putAll(values);
+    Setting wanted = setting.overriddenBy(merged);
+    wanted.check();
+    overrides.put(key, merged);
+    Optional<Worker> running = Optional.ofNullable(assigned.get(key));
+    running.ifPresent(keeper::changed);
+    return running.filter(worker -> !worker.setting.launchesAs(wanted)).map(worker -> worker.id);
+  }
+
+  /** Drops the variables that one note sees as one user, and nobody else's. */
+  public synchronized void restart(String settingName, Use use) {
+    Setting setting = settings.get(settingName);
+    Worker worker = assigned.get(use.workerKey(setting));
+    if (worker != null) {
+      closeSession(worker, use.sessionId(setting), "was restarted by " + use.user());
+    }
+  }
+
+  public synchronized void restart(String settingName) {
+    restart(settings.get(settingName).name(), "was restarted");
+  }
+
+  private synchronized void restart(String settingName, String what) {
+    Optional<Setting> current = settings.find(settingName);
+    for (Worker worker : fleet.live()) {
+      boolean usefulSpare = worker.spare && current.filter(worker.setting::equals).isPresent();
+      if (worker.setting.name().equals(settingName) && !usefulSpare) {
+        end(worker, Farewell.STOP, Status.CANCELLED, what, "");
+      }
+    }
+    spares.refill();
+  }
+
+  /** The last session takes its worker with it. */
+  private void closeSession(Worker worker, String sessionId, String what) {
+    List<Use> leaving = worker.uses(use -> use.sessionId(worker.setting).equals(sessionId));
+    if (leaving.size() == worker.uses.size()) {
+      end(worker, Farewell.STOP, Status.CANCELLED, what, "");
+    } else {
+      leaving.forEach(worker.uses::remove);
+      worker.closeSession(sessionId);
+      keeper.changed(worker);
+      Threads.BACKGROUND.execute(() -> tell(leaving, sentence(worker, what)));
+    }
+  }
+
+  /** Closes what was a deleted note's alone. */
+  public void release(NoteId noteId) {
+    release(use -> use.noteId().equals(noteId), setting -> setting.sharing().perNote());
+  }
+
+  /** Closes what was a removed user's alone. */
+  public void release(String user) {
+    release(use -> use.user().equals(user), setting -> setting.sharing().perUser());
+  }
+
+  private synchronized void release(Predicate<Use> gone, Function<Setting, BindingMode> mode) {
+    for (Worker worker : List.copyOf(assigned.values())) {
+      for (Use use : worker.uses(gone)) {
+        if (mode.apply(worker.setting) == BindingMode.SHARED) {
+          worker.uses.remove(use);
+        } else {
+          closeSession(worker, use.sessionId(worker.setting), "was closed");
+        }
+      }
+    }
+  }
+
+  public List<WorkerInfo> list() {
+    return fleet.live().stream().map(Worker::info).toList();
+  }
+
+  /** The list's listeners hear the answers. */
+  public void measure() {
+    fleet.live().forEach(worker -> worker.line.send(WorkerService.Iface::measure));
+  }
+
+  public Worker get(String workerId) {
+    return fleet.live().stream()
+        .filter(worker -> worker.id.equals(workerId))
+        .findFirst()
+        .orElseThrow(() -> NOT_FOUND.because("That worker has already stopped."));
+  }
+
+  public void stop(Worker worker, String user) {
+    end(worker, Farewell.STOP, Status.CANCELLED, "was stopped by " + user, "");
+  }
+
+  private synchronized void end(
+      Worker worker, Farewell farewell, Status status, String what, String detail) {
+    if (!fleet.retire(worker, farewell)) {
+      return;
+    }
+    assigned.values().remove(worker);
+    spares.forget(worker);
+    listeners.tell();
+    if (farewell != Farewell.DETACH) {
+      records.remove(worker);
+      String sentence = sentence(worker, what);
+      // Runs and notes have locks of their own, which come before this one.
+      fleet.meanwhile(
+          () -> {
+            tell(worker.hasAnswered() ? worker.uses(any -> true) : List.of(), sentence);
+            worker.endRuns(status, (sentence + "\n" + detail).strip());
+          });
+    }
+  }
+
+  private static String sentence(Worker worker, String what) {
+    return "The %s interpreter %s%s."
+        .formatted(
+            worker.setting.name(), what, worker.hasAnswered() ? ", so its variables are gone" : "");
+  }
+
+  private void tell(List<Use> uses, String notice) {
+    uses.stream().map(Use::noteId).distinct().forEach(noteId -> notes.tell(noteId, notice));
+  }
+
+  private final class PoolKeeper implements Worker.Keeper {
+    @Override
+    public Optional<Map.Entry<Use, RunListener>> adopt(Worker worker, String runId, String ticket) {
+      return notes.adopt(worker, runId, ticket);
+    }
+
+    @Override
+    public void changed(Worker worker) {
+      synchronized (Workers.this) {
+        assigned.forEach(
+            (key, each) -> {
+              if (each.equals(worker)) {
+                records.save(worker, key, overrides.getOrDefault(key, Map.of()));
+              }
+            });
+      }
+      listeners.tell();
+    }
+
+    @Override
+    public void endIfIdle(Worker worker) {
+      synchronized (Workers.this) {
+        if (!worker.spare
+            && worker.idleFor().toSeconds() >= worker.setting.lifecycle().idleSeconds()) {
+          end(worker, Farewell.STOP, Status.CANCELLED, "was stopped for being idle", "");
+        }
+      }
+    }
+
+    @Override
+    public void end(Worker worker, Farewell farewell, Status status, String what, String detail) {
+      Workers.this.end(worker, farewell, status, what, detail);
+    }
+  }
+
+  /** Leaves the workers that are in use running, for the next server to take back. */
+  public void detach() {
+    closeAll(worker -> records.has(worker) ? Farewell.DETACH : Farewell.STOP);
+  }
+
+  /** Returns when every worker is gone. */
+  @Override
+  public void close() {
+    closeAll(worker -> Farewell.STOP);
+  }
+
+  private void closeAll(Function<Worker, Farewell> farewell) {
+    synchronized (this) {
+      closed = true;
+      for (Worker worker : fleet.live()) {
+        end(worker, farewell.apply(worker), Status.CANCELLED, "was stopped with the server", "");
+      }
+    }
+    fleet.awaitFarewells(STOP_PATIENCE);
+  }
+}

@@ -1,0 +1,75 @@
+package aloft.server.run;
+
+import aloft.server.common.Refusal;
+import aloft.server.note.NoteId;
+import aloft.server.note.Progress;
+import aloft.server.note.RunId;
+import aloft.server.notebook.NoteOwner;
+import aloft.server.notebook.Notebook;
+import aloft.server.pool.RunListener;
+import aloft.server.pool.Use;
+import aloft.server.pool.Worker;
+import aloft.server.pool.Workers;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The runs that have not ended, by note, whether this server asked for them or an earlier one. */
+public final class ActiveRuns implements Workers.Notes {
+  private final Notebook notebook;
+  private final WholeTexts wholeTexts;
+  private final Set<NoteRuns> batches = ConcurrentHashMap.newKeySet();
+
+  public ActiveRuns(Notebook notebook, WholeTexts wholeTexts) {
+    this.notebook = notebook;
+    this.wholeTexts = wholeTexts;
+  }
+
+  /** Marks the paragraphs as waiting. */
+  List<Run> enqueue(NoteId noteId, List<Progress> wanted, boolean wholeNote) {
+    NoteOwner owner = notebook.owner(noteId);
+    NoteRuns batch = new NoteRuns(noteId, wholeNote);
+    owner.follow(batch, null);
+    List<Run> runs = wanted.stream().map(each -> new Run(owner, each, wholeTexts)).toList();
+    batch.runs.addAll(runs);
+    batches.add(batch);
+    Object unused =
+        CompletableFuture.allOf(
+                runs.stream().map(run -> run.result).toArray(CompletableFuture[]::new))
+            .thenRun(
+                () -> {
+                  batches.remove(batch);
+                  owner.unfollow(batch);
+                });
+    return runs;
+  }
+
+  Stream<NoteRuns> of(NoteId noteId) {
+    return batches.stream().filter(batch -> batch.noteId.equals(noteId));
+  }
+
+  @Override
+  public Optional<Map.Entry<Use, RunListener>> adopt(Worker worker, String runId, String text) {
+    Ticket ticket = Ticket.parse(text);
+    NoteId noteId = ticket.use().noteId();
+    try {
+      notebook.owner(noteId).note().paragraph(ticket.paragraphId());
+    } catch (Refusal gone) {
+      return Optional.empty();
+    }
+    Run run =
+        enqueue(noteId, List.of(new Progress(ticket.paragraphId(), new RunId(runId))), false)
+            .get(0);
+    run.handOver(ticket, () -> worker);
+    return Optional.of(Map.entry(ticket.use(), run));
+  }
+
+  @Override
+  public void tell(NoteId noteId, String notice) {
+    notebook.find(noteId).ifPresent(owner -> owner.notice(notice));
+  }
+}

@@ -1,0 +1,92 @@
+package aloft.server.setting;
+
+import aloft.server.setting.Setting.Dependency;
+import eu.maveniverse.maven.mima.context.Context;
+import eu.maveniverse.maven.mima.context.ContextOverrides;
+import eu.maveniverse.maven.mima.runtime.standalonestatic.StandaloneStaticRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Exclusion;
+import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.resolution.DependencyResolutionException;
+import org.eclipse.aether.util.filter.DependencyFilterUtils;
+
+/** Finds the jars that a setting depends on, as Maven would and with the user's Maven settings. */
+public final class Dependencies {
+  private Dependencies() {}
+
+  static void check(Dependency dependency) {
+    Setting.require(
+        isFile(dependency) || dependency.artifact().matches("[^:/\\s]+(:[^:/\\s]+){2,4}"),
+        "'%s' is neither group:artifact:version nor the absolute path of a jar."
+            .formatted(dependency.artifact()));
+    dependency
+        .exclusions()
+        .forEach(
+            exclusion ->
+                Setting.require(
+                    exclusion.matches("[^:\\s]+:[^:\\s]+"),
+                    "Write the exclusion '" + exclusion + "' as group:artifact."));
+  }
+
+  private static boolean isFile(Dependency dependency) {
+    return dependency.artifact().startsWith("/");
+  }
+
+  public static List<Path> jars(List<Dependency> dependencies) throws IOException {
+    List<Path> jars = new ArrayList<>();
+    List<Dependency> artifacts = new ArrayList<>();
+    for (Dependency dependency : dependencies) {
+      if (!isFile(dependency)) {
+        artifacts.add(dependency);
+      } else if (Files.isRegularFile(Path.of(dependency.artifact()))) {
+        jars.add(Path.of(dependency.artifact()));
+      } else {
+        throw new IOException("Its dependency " + dependency.artifact() + " is not a file.");
+      }
+    }
+    if (!artifacts.isEmpty()) {
+      jars.addAll(Maven.resolve(artifacts));
+    }
+    return jars;
+  }
+
+  /** A class of its own, so that Maven's classes are loaded only when they are needed. */
+  private static final class Maven {
+    static List<Path> resolve(List<Dependency> artifacts) throws IOException {
+      ContextOverrides overrides = ContextOverrides.create().withUserSettings(true).build();
+      try (Context maven = new StandaloneStaticRuntime().create(overrides)) {
+        CollectRequest wanted = new CollectRequest().setRepositories(maven.remoteRepositories());
+        for (Dependency artifact : artifacts) {
+          List<Exclusion> exclusions =
+              artifact.exclusions().stream().flatMap(Maven::exclusion).toList();
+          wanted.addDependency(
+              new org.eclipse.aether.graph.Dependency(
+                  new DefaultArtifact(artifact.artifact()), "runtime", false, exclusions));
+        }
+        DependencyRequest request =
+            new DependencyRequest(wanted, DependencyFilterUtils.classpathFilter("runtime"));
+        return maven
+            .repositorySystem()
+            .resolveDependencies(maven.repositorySystemSession(), request)
+            .getArtifactResults()
+            .stream()
+            .map(result -> result.getArtifact().getFile().toPath())
+            .toList();
+      } catch (DependencyResolutionException failure) {
+        throw new IOException("Its dependencies cannot be had: " + failure.getMessage(), failure);
+      }
+    }
+
+    private static Stream<Exclusion> exclusion(String text) {
+      String[] parts = text.split(":", 2);
+      return Stream.of(new Exclusion(parts[0], parts[1], "*", "*"));
+    }
+  }
+}

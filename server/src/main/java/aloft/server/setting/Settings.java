@@ -1,0 +1,121 @@
+package aloft.server.setting;
+
+import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
+import static aloft.server.common.Refusal.Reason.CONFLICT;
+import static aloft.server.common.Refusal.Reason.NOT_FOUND;
+
+import aloft.server.common.Listeners;
+import aloft.server.store.Database;
+import aloft.server.store.Documents;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The interpreter settings. Each group always has one under its own name. */
+public final class Settings {
+  /** Runs no user code, so it has no worker and nothing to set. */
+  public static final Outline MARKDOWN =
+      new Outline("md", new Group("md", List.of(new Group.Member("md", "markdown"))));
+
+  /** What everyone may know of a setting. */
+  public record Outline(String name, Group group) {}
+
+  public final Listeners listeners = new Listeners();
+  private final List<Group> groups;
+  private final Documents<Setting> stored;
+  private Consumer<String> onChange = name -> {};
+
+  public Settings(List<Group> groups, Database database) throws IOException {
+    this.groups = groups;
+    stored = new Documents<>(database, "setting", Setting.class);
+  }
+
+  /**
+   * The action gets the name of a setting that was changed or deleted, before the change returns.
+   */
+  public void onChange(Consumer<String> action) {
+    onChange = action;
+  }
+
+  public Group group(String name) {
+    return findGroup(name)
+        .orElseThrow(
+            () ->
+                BAD_REQUEST.because(
+                    "There is no group named '%s'. Choose one of %s."
+                        .formatted(name, groups.stream().map(Group::name).toList())));
+  }
+
+  public List<Group> groups() {
+    return groups;
+  }
+
+  public List<Setting> all() {
+    List<Setting> all = new ArrayList<>(stored.all().values());
+    groups.stream()
+        .filter(group -> stored.find(group.name()).isEmpty())
+        .forEach(group -> all.add(Setting.defaultFor(group.name(), group.name())));
+    all.sort(Comparator.comparing(Setting::name));
+    return all;
+  }
+
+  public List<Outline> outlines() {
+    List<Outline> outlines = new ArrayList<>();
+    for (Setting setting : all()) {
+      findGroup(setting.group())
+          .ifPresent(group -> outlines.add(new Outline(setting.name(), group)));
+    }
+    outlines.add(MARKDOWN);
+    return outlines;
+  }
+
+  public Optional<Setting> find(String name) {
+    return stored.find(name).or(() -> findGroup(name).map(group -> Setting.defaultFor(name, name)));
+  }
+
+  public Setting get(String name) {
+    return find(name).orElseThrow(() -> NOT_FOUND.because("No such interpreter setting: " + name));
+  }
+
+  private Optional<Group> findGroup(String name) {
+    return groups.stream().filter(group -> group.name().equals(name)).findFirst();
+  }
+
+  public synchronized void create(Setting setting) {
+    if (find(setting.name()).isPresent() || setting.name().equals(MARKDOWN.name())) {
+      throw CONFLICT.because("There is already a setting named " + setting.name() + ".");
+    }
+    save(setting);
+  }
+
+  public synchronized void update(Setting setting) {
+    Setting earlier = get(setting.name());
+    Setting.require(earlier.group().equals(setting.group()), "A setting's group cannot change.");
+    Setting next = setting.unmaskedFrom(earlier);
+    if (!next.equals(earlier)) {
+      save(next);
+      onChange.accept(next.name());
+    }
+  }
+
+  private void save(Setting setting) {
+    setting.check();
+    List<String> members =
+        group(setting.group()).interpreters().stream().map(Group.Member::name).toList();
+    Setting.require(
+        members.containsAll(setting.precode().keySet()),
+        "Precode has to be for one of " + members + ".");
+    stored.put(setting.name(), setting);
+    listeners.tell();
+  }
+
+  /** A group's own setting goes back to its defaults. */
+  public synchronized void delete(String name) {
+    stored.remove(get(name).name());
+    onChange.accept(name);
+    listeners.tell();
+  }
+}

@@ -1,0 +1,57 @@
+package aloft.server.web;
+
+import static aloft.server.common.Refusal.Reason.BAD_REQUEST;
+
+import aloft.server.auth.Caller;
+import aloft.server.common.Json;
+import aloft.server.note.NoteId;
+import aloft.server.note.ParagraphId;
+import aloft.server.pool.Use;
+import io.javalin.http.Context;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A REST request that has been let in. */
+public record Call(Context request, Caller caller) {
+  public String user() {
+    return caller.user();
+  }
+
+  public String inPath(String name) {
+    return request.pathParam(name);
+  }
+
+  public NoteId noteId() {
+    return new NoteId(inPath("note"));
+  }
+
+  public ParagraphId paragraphId() {
+    return new ParagraphId(inPath("paragraph"));
+  }
+
+  public Use use() {
+    return new Use(noteId(), user());
+  }
+
+  public ObjectNode body() {
+    return body(request);
+  }
+
+  /** The content type is ignored, since Zeppelin's own client does not label its JSON. */
+  static ObjectNode body(Context request) {
+    byte[] bytes = request.bodyAsBytes();
+    return bytes.length == 0 ? Json.object() : Json.parseObject(bytes, "The request's body");
+  }
+
+  public static Optional<String> text(JsonNode body, String key) {
+    if (body.hasNonNull(key) && !body.path(key).isString()) {
+      throw BAD_REQUEST.because("\"" + key + "\" has to be a string.");
+    }
+    return body.path(key).stringValueOpt();
+  }
+
+  public static String requiredText(JsonNode body, String key) {
+    return text(body, key).orElseThrow(() -> BAD_REQUEST.because("\"" + key + "\" is missing."));
+  }
+}
