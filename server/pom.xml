@@ -11,6 +11,8 @@
   <properties>
     <commonmark.version>0.33.0</commonmark.version>
     <mima.version>2.4.48</mima.version>
+    <!-- Those need the finished build, so bin/test runs them after it. -->
+    <excludedGroups>product</excludedGroups>
   </properties>
 
   <dependencies>
