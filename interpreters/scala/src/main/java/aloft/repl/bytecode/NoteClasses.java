@@ -19,6 +19,7 @@ import scala.tools.asm.tree.AbstractInsnNode;
 import scala.tools.asm.tree.ClassNode;
 import scala.tools.asm.tree.JumpInsnNode;
 import scala.tools.asm.tree.LabelNode;
+import scala.tools.asm.tree.MethodInsnNode;
 import scala.tools.asm.tree.MethodNode;
 
 /**
@@ -97,11 +98,12 @@ public final class NoteClasses {
     boolean hasOrigin = carries && !hierarchy.extendsClass(type.name, Product.class);
     for (SlotAccess access : methods) {
       MethodNode method = access.method();
-      addCancelChecks(method);
       scopePassing.passToCallees(access);
+      boolean forwards = !access.usesScope() && callsOnlyItsOwnClass(type, method);
+      addCancelChecks(method);
       if (scopePassing.takesScope(Member.of(type, method))) {
         ScopePassing.receive(type, method).add(access.findSlots()).insertAtStart(method);
-      } else if (hasOrigin && needsScope(type, method)) {
+      } else if (hasOrigin && !forwards && needsScope(type, method)) {
         carrier.enterOrigin(method).add(access.findSlots()).insertAtStart(method);
       } else if (access.usesScope()) {
         new Code().call(Scope.class, "current").add(access.findSlots()).insertAtStart(method);
@@ -121,6 +123,17 @@ public final class NoteClasses {
         && !calls.ofMethod(Member.of(type, method)).all().isEmpty();
   }
 
+  /** Such as the steps from a function's {@code apply} to its specialized form. */
+  private static boolean callsOnlyItsOwnClass(ClassNode type, MethodNode method) {
+    List<Member> own =
+        type.methods.stream()
+            .filter(other -> !Code.has(other.access, Opcodes.ACC_STATIC))
+            .filter(other -> !other.name.equals("<init>"))
+            .map(other -> Member.of(type, other))
+            .toList();
+    return Code.of(method, MethodInsnNode.class).map(Member::of).allMatch(own::contains);
+  }
+
   /** A class whose initializer throws is lost for good, so a cancel waits for that to end. */
   private static void addCancelChecks(MethodNode method) {
     if (method.instructions.size() == 0 || method.name.equals("<clinit>")) {
@@ -134,7 +147,7 @@ public final class NoteClasses {
         new Code().call(Cancellation.class, "check").insertBefore(method, jump);
       }
     }
-    if (!method.name.equals("<init>")) {
+    if (!method.name.equals("<init>") && !Code.has(method.access, Opcodes.ACC_BRIDGE)) {
       new Code().call(Cancellation.class, "check").insertAtStart(method);
     }
   }

@@ -13,7 +13,6 @@ public final class RecordedRun implements RunContext {
   private final String id = UUID.randomUUID().toString();
   private final StringBuilder printed = new StringBuilder();
   private final List<Table> tables = new ArrayList<>();
-  private final List<String> steps = new ArrayList<>();
   private final List<Runnable> cancelActions = new ArrayList<>();
   private final Map<String, String> properties;
   private Names names = Names.NONE;
@@ -53,9 +52,7 @@ public final class RecordedRun implements RunContext {
   }
 
   @Override
-  public synchronized void step(String step) {
-    steps.add(step);
-  }
+  public void step(String step) {}
 
   @Override
   public synchronized void report(Names names) {
@@ -73,10 +70,6 @@ public final class RecordedRun implements RunContext {
 
   public synchronized List<Table> tables() {
     return List.copyOf(tables);
-  }
-
-  public synchronized List<String> steps() {
-    return List.copyOf(steps);
   }
 
   public synchronized Names names() {
