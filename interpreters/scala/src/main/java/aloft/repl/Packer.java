@@ -1,5 +1,6 @@
 package aloft.repl;
 
+import aloft.repl.bytecode.NoteClasses;
 import aloft.repl.bytecode.NoteValue;
 import aloft.repl.bytecode.NoteValue.Body;
 import aloft.repl.bytecode.NoteValue.Deferred;
@@ -36,14 +37,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class Packer {
   private final Workspace workspace;
+  private final NoteClasses classes;
   private final ObjectOutputStream stream;
   private final boolean mayRunJobs;
   private final Set<NoteValue> written = new HashSet<>();
   private final Set<Body> rebuilt = new HashSet<>();
   private final Map<Deferred, String> unevaluated = new HashMap<>();
 
-  Packer(Workspace workspace, ObjectOutputStream stream, boolean mayRunJobs) {
+  Packer(Workspace workspace, NoteClasses classes, ObjectOutputStream stream, boolean mayRunJobs) {
     this.workspace = workspace;
+    this.classes = classes;
     this.stream = stream;
     this.mayRunJobs = mayRunJobs;
   }
@@ -105,7 +108,7 @@ final class Packer {
     if (!seen.add(value) || slot(value).state() != State.PENDING) {
       return false;
     }
-    Reach reach = workspace.classes().reachOf(value.initializer());
+    Reach reach = classes.reachOf(value.initializer());
     return reach.libraryCalls().stream().anyMatch(workspace.engine()::mayRunJob)
         || reach.all().stream().anyMatch(next -> next instanceof Deferred d && mayRunJob(d, seen));
   }
@@ -140,7 +143,7 @@ final class Packer {
     if (!written.add(value)) {
       return;
     }
-    String problem = initializerOf(value).map(unevaluated::get).orElse(null);
+    String problem = initializerOf(value).map(unevaluated::get).orElse(slot(value).whyDiscarded());
     if (problem != null) {
       send(value, Absence.because(problem));
     } else if (value instanceof Body body) {
@@ -198,7 +201,7 @@ final class Packer {
   }
 
   private void evaluateInTask(Deferred value) throws IOException {
-    Reach reach = workspace.classes().reachOf(value.initializer());
+    Reach reach = classes.reachOf(value.initializer());
     List<Stored> own =
         reach.all().stream()
             .flatMap(other -> other instanceof Stored stored ? Stream.of(stored) : Stream.empty())

@@ -11,7 +11,7 @@ import aloft.repl.compiler.ParagraphCompiler;
 import aloft.repl.task.Scope;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -45,11 +45,11 @@ public final class Repl implements AutoCloseable {
   private static final String NAME_KIND = "scala:";
 
   private final Workspace workspace;
+  private final SessionCode session;
   private final ExecutorService compilerThread = Executors.newSingleThreadExecutor(Repl::newThread);
   private final Future<ParagraphCompiler> compiler;
   private final Future<Paragraph> prelude;
   private boolean preludeRan;
-  private volatile boolean inUse;
 
   /**
    * Starts the compiler in the background.
@@ -59,6 +59,7 @@ public final class Repl implements AutoCloseable {
    */
   public Repl(Workspace workspace, String classPath, String prelude) {
     this.workspace = workspace;
+    session = new SessionCode(workspace.getParent());
     compiler = compilerThread.submit(() -> new ParagraphCompiler(classPath));
     this.prelude = compilerThread.submit(() -> compilePrelude(prelude));
   }
@@ -76,18 +77,9 @@ public final class Repl implements AutoCloseable {
     return paragraph;
   }
 
-  /** Compiles typical code and discards it, to load what the first real paragraphs will need. */
-  public void warmUp(List<String> samples) {
-    for (String sample : samples) {
-      Callable<Boolean> warm = () -> inUse || install(sample).errors().isEmpty();
-      var unused = compilerThread.submit(warm);
-    }
-  }
-
   /** Prints any warnings. */
   public Paragraph compile(String code, RunContext context)
       throws RunFailure, InterruptedException, ExecutionException {
-    inUse = true;
     awaitPrelude(context);
     Paragraph paragraph = compilerThread.submit(() -> install(code)).get();
     requireSuccess(paragraph);
@@ -113,7 +105,7 @@ public final class Repl implements AutoCloseable {
       throws IOException, InterruptedException, ExecutionException {
     Source source = workspace.newSource(code);
     Compilation compilation = compiler.get().compile(code, source.packageName());
-    workspace.install(source, compilation.classes());
+    workspace.install(session, source, compilation.classes());
     return new Paragraph(source, compilation);
   }
 
@@ -152,16 +144,27 @@ public final class Repl implements AutoCloseable {
     }
   }
 
+  /** Runs the paragraph as {@link #run} does, but no later paragraph sees what it defines. */
+  public void runAside(Paragraph paragraph, RunContext context)
+      throws RunFailure, InterruptedException, ExecutionException {
+    execute(paragraph, prelude.get().source, context);
+  }
+
+  /** A paragraph that runs aside may overlap the first real one. */
+  private synchronized void runPreludeOnce(Source predefined) throws Throwable {
+    if (!preludeRan) {
+      NoteClasses.runBody(workspace.load(predefined.wrapperClass()));
+      preludeRan = true;
+    }
+  }
+
   private void execute(Paragraph paragraph, Source predefined, RunContext context)
       throws RunFailure, InterruptedException {
     Scope.beginRun();
     RunGuard guard = new RunGuard();
     try (guard) {
       context.onCancel(guard::cancel);
-      if (!preludeRan) {
-        NoteClasses.runBody(workspace.load(predefined.wrapperClass()));
-        preludeRan = true;
-      }
+      runPreludeOnce(predefined);
       Class<?> wrapper = workspace.load(paragraph.source.wrapperClass());
       NoteClasses.runBody(wrapper);
       Echo echo = new Echo(workspace, wrapper);
@@ -176,9 +179,14 @@ public final class Repl implements AutoCloseable {
     }
   }
 
+  /** Lets go of the session's values, after any compilation that a cancelled run left going. */
   @Override
   public void close() {
-    inUse = true;
-    compilerThread.shutdown();
+    if (!compilerThread.isShutdown()) {
+      CompletableFuture<Void> released =
+          CompletableFuture.runAsync(() -> workspace.release(session), compilerThread);
+      compilerThread.shutdown();
+      released.join();
+    }
   }
 }

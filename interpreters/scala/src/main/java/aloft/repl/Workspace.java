@@ -1,7 +1,7 @@
 package aloft.repl;
 
 import aloft.repl.JobEngine.Occasion;
-import aloft.repl.bytecode.NoteClasses;
+import aloft.repl.bytecode.NoteValue;
 import aloft.repl.bytecode.Reach;
 import aloft.repl.task.Absence;
 import aloft.repl.task.BareStream;
@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -56,16 +57,14 @@ public final class Workspace extends URLClassLoader implements Driver {
 
   private final Path folder;
   private final JobEngine engine;
-  private final NoteClasses classes;
   private final AtomicInteger paragraphs = new AtomicInteger();
-  private final Map<String, Source> sources = new ConcurrentHashMap<>();
+  private final Map<String, SessionCode> byPackage = new ConcurrentHashMap<>();
 
   /** The folder must exist. The caller deletes it after closing this. */
   public Workspace(Path folder, ClassLoader libraries, JobEngine engine) throws IOException {
     super(new URL[] {folder.toUri().toURL()}, libraries);
     this.folder = folder;
     this.engine = engine;
-    classes = new NoteClasses(libraries);
     for (Class<?> type : TASK_CLASSES) {
       offerToExecutors(type);
     }
@@ -100,21 +99,34 @@ public final class Workspace extends URLClassLoader implements Driver {
 
   @Override
   public void ship(Class<?> type, ObjectOutputStream stream) throws IOException {
-    Reach reach = classes.reachOf(type);
+    SessionCode session = byPackage.get(packageOf(type.getName()));
+    if (session == null) {
+      // Its session has closed. A task that needs one of the values asks, and is told so.
+      return;
+    }
+    Reach reach = session.classes.reachOf(type);
     if (reach.all().isEmpty()) {
       return;
     }
     Occasion occasion = engine.occasion();
     if (occasion != Occasion.DATA) {
-      new Packer(this, stream, occasion == Occasion.JOB).pack(reach);
+      new Packer(this, session.classes, stream, occasion == Occasion.JOB).pack(reach);
     }
   }
 
   @Override
   public byte[] fetch(int number) throws IOException {
-    // The task that asks is holding a core, and a job started now might wait for that very core.
-    return Shipment.writeApart(
-        stream -> new Packer(this, stream, false).packAlone(classes.value(number)));
+    for (SessionCode session : Set.copyOf(byPackage.values())) {
+      NoteValue value = session.classes.value(number).orElse(null);
+      if (value != null) {
+        // The task that asks is holding a core, and a job started now might wait for that very
+        // core.
+        return Shipment.writeApart(
+            stream -> new Packer(this, session.classes, stream, false).packAlone(value));
+      }
+    }
+    String reason = Objects.requireNonNull(Scope.driver().slot(number).whyDiscarded());
+    return Shipment.writeApart(stream -> Shipment.add(stream, number, Absence.because(reason)));
   }
 
   /** Gives the code a package that no paragraph of any session has. */
@@ -122,16 +134,30 @@ public final class Workspace extends URLClassLoader implements Driver {
     return new Source(Source.PACKAGE_PREFIX + paragraphs.incrementAndGet(), code);
   }
 
-  void install(Source source, List<byte[]> classFiles) throws IOException {
-    for (Map.Entry<String, byte[]> rewritten : classes.rewrite(classFiles).entrySet()) {
+  void install(SessionCode session, Source source, List<byte[]> classFiles) throws IOException {
+    for (Map.Entry<String, byte[]> rewritten : session.classes.rewrite(classFiles).entrySet()) {
       write(rewritten.getKey(), rewritten.getValue());
     }
-    sources.put(source.packageName(), source);
+    session.sources.put(source.packageName(), source);
+    byPackage.put(source.packageName(), session);
+  }
+
+  /** The session's classes stay, since the engine may still hold a function or a table of them. */
+  void release(SessionCode session) {
+    session.discard();
+    if (!session.hasLastingObjects()) {
+      byPackage.values().removeIf(session::equals);
+    }
   }
 
   /** The paragraph that a stack frame is in, if it is in one. */
   Optional<Source> sourceOf(StackTraceElement frame) {
-    return Optional.ofNullable(sources.get(frame.getClassName().replaceFirst("\\..*", "")));
+    String name = packageOf(frame.getClassName());
+    return Optional.ofNullable(byPackage.get(name)).map(session -> session.sources.get(name));
+  }
+
+  private static String packageOf(String className) {
+    return className.substring(0, Math.max(className.indexOf('.'), 0));
   }
 
   Class<?> load(String className) {
@@ -140,10 +166,6 @@ public final class Workspace extends URLClassLoader implements Driver {
     } catch (ClassNotFoundException missing) {
       throw new TypeNotPresentException(className, missing);
     }
-  }
-
-  NoteClasses classes() {
-    return classes;
   }
 
   JobEngine engine() {

@@ -36,7 +36,14 @@ abstract class ReplTestBase {
   }
 
   Session openSession() {
-    Repl repl = new Repl(workspace, System.getProperty("java.class.path"), "val predefined = 10");
+    return on(openRepl());
+  }
+
+  Repl openRepl() {
+    return new Repl(workspace, System.getProperty("java.class.path"), "val predefined = 10");
+  }
+
+  static Session on(Repl repl) {
     return new Session((code, context) -> repl.run(repl.compile(code, context), context));
   }
 }

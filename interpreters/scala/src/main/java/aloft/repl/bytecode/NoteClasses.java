@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import scala.Product;
 import scala.tools.asm.ClassReader;
@@ -23,8 +24,8 @@ import scala.tools.asm.tree.MethodInsnNode;
 import scala.tools.asm.tree.MethodNode;
 
 /**
- * Rewrites each paragraph's classes so that they keep the note's values in slots, and remembers
- * which values each class can read.
+ * Rewrites the classes of one session's paragraphs so that they keep the note's values in slots,
+ * and remembers which values each class can read.
  */
 public final class NoteClasses {
   private final SlotLayout layout = new SlotLayout();
@@ -84,8 +85,13 @@ public final class NoteClasses {
     return calls.ofMethod(method);
   }
 
-  public synchronized NoteValue value(int number) {
-    return Objects.requireNonNull(layout.byNumber.get(number), "There is no such slot");
+  /** Empty if the slot is not one of these classes'. */
+  public synchronized Optional<NoteValue> value(int number) {
+    return Optional.ofNullable(layout.byNumber.get(number));
+  }
+
+  public synchronized List<NoteValue> values() {
+    return List.copyOf(layout.byNumber.values());
   }
 
   private void addPrologues(ClassNode type, List<SlotAccess> methods) {

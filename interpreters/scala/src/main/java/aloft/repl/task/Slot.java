@@ -53,16 +53,33 @@ public final class Slot {
 
   /** The only other path throws, which lets the JIT lift a read out of a loop. */
   public @Nullable Object get() {
-    if (problem != null) {
-      throw scope.fail(problem);
+    Object content = value;
+    String reason = content instanceof Absence ? ((Absence) content).problem() : problem;
+    if (reason != null) {
+      throw scope.fail(reason);
     }
-    return value;
+    return content;
   }
 
   public void set(@Nullable Object value) {
     this.value = value;
     problem = null;
     assigned = true;
+  }
+
+  /**
+   * Lets go of the value for good. The reason takes its very place, so a thread that reads
+   * meanwhile finds one or the other.
+   */
+  public void discard(String reason) {
+    value = Absence.because(reason);
+    state = State.READY;
+  }
+
+  /** Null unless the value has been discarded. */
+  public @Nullable String whyDiscarded() {
+    Object content = value;
+    return content instanceof Absence ? ((Absence) content).problem() : null;
   }
 
   /** Reads a lazy val. */
