@@ -8,6 +8,26 @@
   </parent>
   <artifactId>aloft-spark</artifactId>
 
+  <properties>
+    <!-- One patch release after Spark's own, which cannot start on JDK 24 or newer. -->
+    <hadoop.version>3.4.3</hadoop.version>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-api</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hadoop</groupId>
+        <artifactId>hadoop-client-runtime</artifactId>
+        <version>${hadoop.version}</version>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <!-- The runtime and compile scopes are the bundled Spark, apart from Aloft's own jars. -->
   <dependencies>
     <dependency>
