@@ -3,7 +3,6 @@ package aloft.spark;
 import aloft.api.Interpreter;
 import aloft.api.RunContext;
 import aloft.repl.Repl;
-import java.util.List;
 
 /** {@code %spark}: one session of Scala on the shared Spark session. */
 final class ScalaInterpreter implements Interpreter {
@@ -21,15 +20,6 @@ final class ScalaInterpreter implements Interpreter {
       import spark.sql
       """;
 
-  private static final List<String> WARM_UP =
-      List.of(
-          "val total = sc.parallelize(1 to 9).map(_ * 2).sum()",
-          """
-          case class Item(name: String, price: Double)
-          sc.textFile("").map(_.split(",")).map(f => Item(f(0), f(1).toDouble)).toDF().show()
-          """,
-          "sql(\"\").groupBy($\"a\").agg(count(\"*\")).collect().foreach(row => println(s\"$row\"))");
-
   private final SparkEngine engine;
   private final Repl repl;
 
@@ -39,8 +29,8 @@ final class ScalaInterpreter implements Interpreter {
     repl = new Repl(engine.workspace(), System.getProperty("java.class.path"), PRELUDE);
   }
 
-  void warmUp() {
-    repl.warmUp(WARM_UP);
+  Repl repl() {
+    return repl;
   }
 
   @Override

@@ -32,6 +32,15 @@ final class SparkDefaults {
           .setIfMissing("spark.driver.bindAddress", LOOPBACK)
           .setIfMissing("spark.sql.shuffle.partitions", Integer.toString(2 * cores));
     }
+    if (runsInProcess(configuration)) {
+      // Loopback is open to every user of the machine. Spark makes up the secret itself.
+      configuration.setIfMissing("spark.authenticate", "true");
+    }
     return configuration;
+  }
+
+  /** Whether tasks run in this JVM, so that starting Spark claims nothing anywhere else. */
+  static boolean runsInProcess(SparkConf configuration) {
+    return configuration.get("spark.master").matches("local(\\[.*])?");
   }
 }

@@ -1,5 +1,7 @@
 package aloft.spark;
 
+import static java.util.stream.Collectors.joining;
+
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
 import aloft.repl.Workspace;
@@ -15,30 +17,48 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** The worker's one Spark session, and the way that runs share it. */
 public final class SparkEngine implements AutoCloseable {
-  private final CompletableFuture<SparkSession> session = new CompletableFuture<>();
   private final Workspace workspace = SparkWorkspace.create();
+  private final Path warehouse;
+  private final SparkConf configuration;
+  private @Nullable CompletableFuture<SparkSession> session;
 
-  /** Starts Spark in the background. */
-  public void start(Path dataFolder, Map<String, String> properties) {
-    session.completeAsync(() -> createSession(dataFolder, properties), this::inBackground);
+  public SparkEngine(Path dataFolder, Map<String, String> properties) {
+    warehouse = dataFolder.resolve("warehouse");
+    configuration = SparkDefaults.configuration(dataFolder, properties);
+    SparkWorkspace.connect(workspace, configuration);
+  }
+
+  boolean runsInProcess() {
+    return SparkDefaults.runsInProcess(configuration);
+  }
+
+  /**
+   * Starts Spark in the background, unless it has started or is starting. A start that failed is
+   * tried again, since the cause may have passed, as when a cluster was down.
+   */
+  synchronized CompletableFuture<SparkSession> start() {
+    if (session == null || session.isCompletedExceptionally()) {
+      session = CompletableFuture.supplyAsync(this::createSession, this::inBackground);
+    }
+    return session;
   }
 
   private void inBackground(Runnable work) {
-    Thread thread = new Thread(work, "spark-start");
+    // Spark's threads outlive the run that starts them, so they inherit nothing of it.
+    Thread thread = new Thread(null, work, "spark-start", 0, false);
     thread.setDaemon(true);
-    // Spark's threads inherit this loader, and read tasks' results with it.
+    // They do inherit this loader, and read tasks' results with it.
     thread.setContextClassLoader(workspace);
     thread.start();
   }
 
-  private SparkSession createSession(Path dataFolder, Map<String, String> properties) {
-    SparkConf configuration = SparkDefaults.configuration(dataFolder, properties);
-    SparkWorkspace.connect(workspace, configuration);
+  private SparkSession createSession() {
     SparkSession started = SparkSession.builder().config(configuration).getOrCreate();
-    SavedCatalog.install(started, dataFolder.resolve("warehouse"));
+    SavedCatalog.install(started, warehouse);
     return started;
   }
 
@@ -48,15 +68,32 @@ public final class SparkEngine implements AutoCloseable {
 
   /** Waits until Spark has started, and has the run say so meanwhile. */
   public SparkSession awaitSession(RunContext context) throws InterruptedException, RunFailure {
-    boolean starting = !session.isDone();
+    SparkSession started = awaitStart(context);
+    if (started.sparkContext().isStopped()) {
+      // Another would not help: every session's spark, sc and data belong to this one.
+      throw new RunFailure(
+          "Spark has been stopped, by a call to stop() or by its cluster. To start it again,"
+              + " restart this setting on the Interpreters page.");
+    }
+    return started;
+  }
+
+  private SparkSession awaitStart(RunContext context) throws InterruptedException, RunFailure {
+    CompletableFuture<SparkSession> attempt = start();
+    boolean starting = !attempt.isDone();
     if (starting) {
       context.step("Starting Spark");
     }
     try {
-      return session.get();
+      return attempt.get();
     } catch (ExecutionException failure) {
       throw new RunFailure(
-          "Spark did not start: " + Throwables.getRootCause(failure),
+          """
+          Spark did not start: %s
+          If a property is at fault, correct it on the Interpreters page or in the conf paragraph. \
+          Each run tries again.\
+          """
+              .formatted(causes(failure)),
           Throwables.getStackTraceAsString(failure),
           Optional.empty());
     } finally {
@@ -64,6 +101,14 @@ public final class SparkEngine implements AutoCloseable {
         context.step("");
       }
     }
+  }
+
+  /** The root says what is wrong with a value, and often only an outer one says whose it is. */
+  private static String causes(ExecutionException failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .skip(1)
+        .map(Throwable::toString)
+        .collect(joining("\nCaused by "));
   }
 
   /** Does a run's work on this thread, so that a cancel kills its jobs and no other run's. */
@@ -93,8 +138,8 @@ public final class SparkEngine implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    if (session.isDone() && !session.isCompletedExceptionally()) {
+  public synchronized void close() {
+    if (session != null && session.isDone() && !session.isCompletedExceptionally()) {
       session.join().stop();
     }
   }

@@ -6,38 +6,59 @@ import aloft.spark.sql.SqlInterpreter;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The interpreters that share one Spark session. */
+@SuppressWarnings("NullAway.Init") // The worker calls start first.
 public final class SparkGroup implements InterpreterGroup {
-  private final SparkEngine engine = new SparkEngine();
+  private SparkEngine engine;
+  private WarmUp warmUp;
 
-  /** Holds the first session's Scala, which starts beside Spark, until that session opens. */
-  private final Queue<Interpreter> unopened = new ConcurrentLinkedQueue<>();
+  /** The next session's Scala, whose compiler has a head start. */
+  private @Nullable ScalaInterpreter unopened;
+
+  private boolean scalaWasOpened;
 
   @Override
-  public void start(Path dataFolder, Map<String, String> properties) {
-    engine.start(dataFolder, properties);
-    ScalaInterpreter first = new ScalaInterpreter(engine);
-    first.warmUp();
-    unopened.add(first);
+  public synchronized void start(Path dataFolder, Map<String, String> properties) {
+    engine = new SparkEngine(dataFolder, properties);
+    if (engine.runsInProcess()) {
+      var unused = engine.start();
+    }
+    unopened = new ScalaInterpreter(engine);
+    warmUp = new WarmUp(engine, unopened.repl());
+    warmUp.start();
   }
 
   @Override
-  public Interpreter open(String interpreterName, String sessionId) {
+  public synchronized Interpreter open(String interpreterName, String sessionId) {
+    warmUp.giveWay();
+    // On a cluster this is the start, which then goes on while the first paragraph compiles.
+    var unused = engine.start();
     return switch (interpreterName) {
-      case "spark" ->
-          Objects.requireNonNullElseGet(unopened.poll(), () -> new ScalaInterpreter(engine));
+      case "spark" -> openScala();
       case "sql" -> new SqlInterpreter(engine);
       default ->
           throw new IllegalArgumentException("Spark has no interpreter named " + interpreterName);
     };
   }
 
+  private Interpreter openScala() {
+    Interpreter opened =
+        Objects.requireNonNullElseGet(unopened, () -> new ScalaInterpreter(engine));
+    // Most workers have one session, and a compiler is large. After a second, more are likely.
+    unopened = scalaWasOpened ? new ScalaInterpreter(engine) : null;
+    scalaWasOpened = true;
+    return opened;
+  }
+
+  WarmUp warmUp() {
+    return warmUp;
+  }
+
   @Override
   public void close() {
-    unopened.forEach(Interpreter::close);
+    warmUp.giveWay();
     engine.close();
   }
 }

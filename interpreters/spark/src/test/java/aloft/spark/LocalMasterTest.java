@@ -41,6 +41,7 @@ class LocalMasterTest extends SparkTestBase {
                 .valueOf(
                     "(sc.getSchedulingMode, spark.conf.get(\"spark.sql.shuffle.partitions\"))"))
         .isEqualTo("(FAIR,3)");
+    assertThat(scala().valueOf("sc.getConf.get(\"spark.authenticate\")")).isEqualTo("true");
     assertThat(URI.create(scala().valueOf("sc.uiWebUrl.get")).getHost())
         .isIn("127.0.0.1", "localhost");
   }

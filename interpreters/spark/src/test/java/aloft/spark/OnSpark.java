@@ -1,5 +1,6 @@
 package aloft.spark;
 
+import aloft.api.Interpreter;
 import aloft.repl.kit.Session;
 
 /** Tests that hold wherever tasks run. Each master's test class has them all. */
@@ -8,4 +9,7 @@ interface OnSpark {
   Session scala();
 
   Session sql();
+
+  /** Another session of Scala, for the test to close. */
+  Interpreter openScala();
 }

@@ -1,5 +1,6 @@
 package aloft.spark;
 
+import aloft.api.Interpreter;
 import aloft.repl.kit.Session;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,7 +14,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** Starts the group as a worker does, with its settings in system properties. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Timeout(120)
-abstract class SparkTestBase implements ValueCases, ObjectCases, ClassCases, DatasetCases {
+abstract class SparkTestBase
+    implements ValueCases, ObjectCases, ClassCases, DatasetCases, ClosedSessionCases {
   SparkGroup group;
   Path dataFolder;
   private Session scala;
@@ -39,6 +41,11 @@ abstract class SparkTestBase implements ValueCases, ObjectCases, ClassCases, Dat
   @Override
   public Session scala() {
     return scala;
+  }
+
+  @Override
+  public Interpreter openScala() {
+    return group.open("spark", "another");
   }
 
   @Override

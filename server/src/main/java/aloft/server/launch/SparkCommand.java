@@ -48,6 +48,9 @@ public record SparkCommand(boolean archiving) implements WorkerCommand {
     Map<String, String> environment = new HashMap<>();
     // Another Spark's spark-defaults.conf must not reach this one by way of SPARK_HOME.
     environment.put("SPARK_CONF_DIR", installation.sparkJars().resolveSibling("conf").toString());
+    // YARN and local-cluster find the executors' jars by these.
+    environment.put("SPARK_HOME", installation.sparkJars().resolve("..").normalize().toString());
+    environment.put("SPARK_SCALA_VERSION", "2.13");
     environment.put("ALOFT_SAMPLES", installation.samples().toString());
     if (master.startsWith("local")) {
       environment.put("SPARK_LOCAL_IP", "127.0.0.1");

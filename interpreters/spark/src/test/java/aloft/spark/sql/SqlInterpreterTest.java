@@ -25,21 +25,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(120)
 class SqlInterpreterTest {
-  private static final SparkEngine ENGINE = new SparkEngine();
-  private static final Session SQL = new Session(new SqlInterpreter(ENGINE));
+  private static SparkEngine engine;
+  private static Session sql;
 
   @BeforeAll
   static void startSpark(@TempDir Path folder) {
-    ENGINE.start(folder, Map.of("spark.sql.session.timeZone", "Asia/Kolkata"));
+    engine = new SparkEngine(folder, Map.of("spark.sql.session.timeZone", "Asia/Kolkata"));
+    sql = new Session(new SqlInterpreter(engine));
   }
 
   @AfterAll
   static void stopSpark() {
-    ENGINE.close();
+    engine.close();
   }
 
   private static Table table(String code) throws Exception {
-    return SQL.record(code).tables().get(0);
+    return sql.record(code).tables().get(0);
   }
 
   @ParameterizedTest
@@ -80,12 +81,12 @@ class SqlInterpreterTest {
   void onlySemicolonsThatSparkSeesEndAStatement() throws Exception {
     String code =
         "-- it's; one\nselect '😀;\\';' `a;`; /* ; /* ; */ ; */ ;; select r'\\' ; select 3 -- ;";
-    assertThat(SQL.record(code).tables())
+    assertThat(sql.record(code).tables())
         .extracting(table -> table.rows().get(0).get(0))
         .containsExactly("😀;';", "\\", "3");
     assertThat(table("begin declare n = 1; select n + 1; end;").rows())
         .containsExactly(List.of("2"));
-    assertThat(SQL.record("-- nothing").tables()).isEmpty();
+    assertThat(sql.record("-- nothing").tables()).isEmpty();
   }
 
   @Test
@@ -95,17 +96,17 @@ class SqlInterpreterTest {
     assertThat(cut.truncated()).isTrue();
     assertThat(cut.rows()).hasSize(1000);
     RecordedRun raised =
-        SQL.record("select * from range(1001)", new RecordedRun(Map.of("limit", "2000")));
+        sql.record("select * from range(1001)", new RecordedRun(Map.of("limit", "2000")));
     assertThat(raised.tables().get(0).rows()).hasSize(1001);
     assertThatException()
-        .isThrownBy(() -> SQL.record("select 1", new RecordedRun(Map.of("limit", "0"))))
+        .isThrownBy(() -> sql.record("select 1", new RecordedRun(Map.of("limit", "0"))))
         .withMessageContaining("from 1 to 100000");
   }
 
   @Test
   void anErrorPointsIntoTheParagraphAndStopsTheRest() throws Exception {
     RunFailure failure =
-        SQL.failureOf("select 1;\n  select '😀', nope;\ncreate table never (a int)");
+        sql.failureOf("select 1;\n  select '😀', nope;\ncreate table never (a int)");
     assertThat(failure.position()).contains(new Position(2, 16));
     assertThat(failure)
         .hasMessageStartingWith("[UNRESOLVED_COLUMN")
@@ -115,25 +116,25 @@ class SqlInterpreterTest {
 
   @Test
   void aFailedJobLeadsWithItsCause() {
-    assertThat(SQL.failureOf("select 1 / (id - 2) from range(5)"))
+    assertThat(sql.failureOf("select 1 / (id - 2) from range(5)"))
         .hasMessageStartingWith("[DIVIDE_BY_ZERO]")
         .hasMessageNotContaining("\tat ");
   }
 
   @Test
   void aVariableWithoutAValueIsAnErrorAndNotEmptyText() throws Exception {
-    assertThat(SQL.failureOf("select '${city=Oslo}'"))
+    assertThat(sql.failureOf("select '${city=Oslo}'"))
         .hasMessageContaining("${city=Oslo} has no value");
-    assertThat(SQL.record("set n=5; select ${n} -- ${other}").tables().get(1).rows())
+    assertThat(sql.record("set n=5; select ${n} -- ${other}").tables().get(1).rows())
         .containsExactly(List.of("5"));
   }
 
   @Test
   void aRunReportsTheTablesThatItDefinedAndUsed() throws Exception {
-    SQL.run("create table orders as select 1 id; create temp view recent as select 1 id");
+    sql.run("create table orders as select 1 id; create temp view recent as select 1 id");
     String code =
         "create table joined as select * from orders where id in (select id from recent); select * from joined";
-    assertThat(SQL.record(code).names())
+    assertThat(sql.record(code).names())
         .isEqualTo(
             new Names(
                 List.of("table:default.joined"), List.of("table:default.orders", "table:recent")));

@@ -1,0 +1,87 @@
+package aloft.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import aloft.repl.kit.RecordedRun;
+import aloft.repl.kit.Session;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.spark.SparkEnv;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a worker does before its first run, and when Spark fails to start or is stopped. */
+@Timeout(120)
+class StartTest {
+  private final SparkGroup group = new SparkGroup();
+  @TempDir Path folder;
+
+  @AfterEach
+  void stopGroup() {
+    group.close();
+  }
+
+  private Session open(String interpreterName) {
+    return new Session(group.open(interpreterName, "session"));
+  }
+
+  @Test
+  void theWarmUpRunsJobsAndLeavesNoTrace() throws Exception {
+    RecordedRun bystander = new Session((code, context) -> {}).record("");
+    group.start(folder, Map.of());
+    group.warmUp().ended().get();
+
+    assertThat(bystander.printed()).isEmpty();
+    assertThat(folder).isEmptyDirectory();
+    Session scala = open("spark");
+    assertThat(scala.run("sc.statusTracker.getJobInfo(5).nonEmpty"))
+        .endsWith("res0: Boolean = true");
+    assertThat(scala.failureOf("total")).hasMessageContaining("not found");
+    assertThat(scala.valueOf("(spark.catalog.listTables().count(), sc.getPersistentRDDs.size)"))
+        .isEqualTo("(0,0)");
+  }
+
+  @Test
+  void aRunEndsTheWarmUp() throws Exception {
+    group.start(folder, Map.of());
+    Session scala = open("spark");
+    group.warmUp().ended().get();
+    assertThat(scala.valueOf("sc.statusTracker.getJobInfo(0)")).isEqualTo("None");
+  }
+
+  @Test
+  void aClusterIsLeftAloneUntilTheFirstRun() throws Exception {
+    // This master refuses to start, since its one worker is too small for an executor.
+    group.start(folder, Map.of("spark.master", "local-cluster[1,1,1]"));
+    SparkEnv earlier = SparkEnv.get();
+    group.warmUp().ended().get();
+    assertThat(SparkEnv.get()).isSameAs(earlier);
+    assertThat(open("sql").failureOf("select 1")).hasMessageContaining("Asked to launch cluster");
+  }
+
+  @Test
+  void aFailedStartSaysWhyAndTheNextRunTriesAgain() throws Exception {
+    Path events = folder.resolve("events");
+    group.start(
+        folder, Map.of("spark.eventLog.enabled", "true", "spark.eventLog.dir", events.toString()));
+    Session scala = open("spark");
+    assertThat(scala.failureOf("1"))
+        .hasMessageContainingAll("Spark did not start", events.toString(), "Interpreters page");
+
+    Files.createDirectory(events);
+    assertThat(scala.valueOf("val step = 2; sc.range(0, 3).map(_ * step).sum()")).isEqualTo("6.0");
+  }
+
+  @Test
+  void afterAStopEachRunSaysHowToGoOn() throws Exception {
+    group.start(folder, Map.of());
+    Session scala = open("spark");
+    scala.run("spark.stop()");
+    assertThat(scala.failureOf("sc.range(0, 1).count()"))
+        .hasMessageContaining("restart this setting");
+    assertThat(open("sql").failureOf("select 1")).hasMessageContaining("restart this setting");
+  }
+}
