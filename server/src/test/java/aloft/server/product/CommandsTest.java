@@ -23,11 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 class CommandsTest {
   @TempDir Path folder;
 
-  private static ProcessHandle worker(TestNote note) {
-    return ProcessHandle.of(Long.parseLong(note.run("print(ProcessHandle.current.pid)")))
-        .orElseThrow();
-  }
-
   @Test
   void sparkOutlastsARestartAndAKillButNotAStop() throws Exception {
     Path signal = folder.resolve("signal");
@@ -40,7 +35,7 @@ class CommandsTest {
       assertThat(aloft.run("start", "--port", "0").output()).contains("Another Aloft");
       TestNote note = api.noteFor("spark", "", waiting.formatted(signal));
       note.run("val kept = sc.range(0, 5).count");
-      worker = worker(note);
+      worker = Jvms.workerOf(note);
       api.call("POST", note.jobPath(1)).body();
       eventually().until(() -> note.output(1).equals("one\n"));
 
@@ -98,7 +93,7 @@ class CommandsTest {
 
       assertThat(note.run("%sql select 6 * 7 answer")).isEqualTo("answer\n42\n");
       assertThat(note.run("print(Runtime.getRuntime.maxMemory >> 20 <= 700)")).isEqualTo("true");
-      ProcessHandle worker = worker(note);
+      ProcessHandle worker = Jvms.workerOf(note);
       assertThat(station.descendants()).contains(worker);
 
       station.destroy();

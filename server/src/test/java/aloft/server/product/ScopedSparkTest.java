@@ -1,0 +1,80 @@
+package aloft.server.product;
+
+import static aloft.server.testing.Api.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import aloft.server.testing.Api.TestNote;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ScopedSparkTest extends WithSpark {
+  private static final int LARGE_BYTES = 600 << 20;
+
+  @BeforeAll
+  void addSetting() {
+    addSetting("scoped", Map.of("spark.driver.memory", "2g"));
+  }
+
+  @Test
+  void notesShareSparkButNotTheirNames() {
+    assertNamesNeverMix(note(), note());
+  }
+
+  static void assertNamesNeverMix(TestNote first, TestNote second) {
+    first.run(
+        "case class Item(n: Long); var side = 1; object Unit1 { val name = \"m\" }; val own = 0");
+    second.run(
+        "case class Item(text: String); var side = \"b\"; object Unit1 { val name = \"s\" }");
+    String job = "print(sc.range(0, 1).map(_ => (Item(side), Unit1.name)).toDS().first)";
+
+    assertThat(first.run(job)).isEqualTo("(Item(1),m)");
+    assertThat(second.run(job)).isEqualTo("(Item(b),s)");
+    assertThat(first.run("side = 2; " + job)).isEqualTo("(Item(2),m)");
+    assertThat(second.run("own")).contains("not found: value own");
+    String application = "print(sc.applicationId)";
+    assertThat(first.run(application))
+        .isEqualTo(second.run(application))
+        .containsPattern("^\\w+-\\d");
+  }
+
+  @Test
+  void aLongJobDoesNotStarveAnotherNotes() {
+    TestNote slow = note();
+    slow.run("val tasks = 10000");
+    startSecondUntilItPrints(
+        slow,
+        "sc.range(0, tasks, 1, tasks).foreach { _ => println(\"started\"); Thread.sleep(100) }");
+
+    assertThat(note().run("print(sc.range(0, 4, 1, 4).count)")).isEqualTo("4");
+
+    assertThat(slow.all("status")).containsExactly("FINISHED", "RUNNING");
+    cancelSecond(slow);
+  }
+
+  @Test
+  void restartingANoteFreesItsMemoryAndLeavesTheOther() {
+    TestNote restarted = note();
+    TestNote other = note();
+    other.run("val kept = 8");
+    restarted.run(
+        """
+        val large = new Array[Byte](%d)
+        spark.udf.register("large_size", () => large.length)
+        """
+            .formatted(LARGE_BYTES));
+    eventually().until(() -> heapUsed() > LARGE_BYTES);
+
+    api.call("PUT", "/interpreter/setting/restart/" + setting, Map.of("noteId", restarted.id()))
+        .body();
+
+    eventually().until(() -> heapUsed() < LARGE_BYTES);
+    assertThat(restarted.run("large")).contains("not found: value large");
+    assertThat(other.run("print(sc.range(0, kept).count)")).isEqualTo("8");
+    assertThat(other.run("%sql select large_size()")).contains("large is gone");
+  }
+
+  private long heapUsed() {
+    return api.workersOf(setting).get(0).path("heapUsed").asLong();
+  }
+}
