@@ -34,6 +34,7 @@ final class ActiveRun implements RunContext {
     this.record = record;
     printed =
         new PrintBuffer(
+            request.sessionId,
             text -> {
               if (!quiet) {
                 record.printed(text);

@@ -49,7 +49,7 @@ final class Lane {
     try {
       opened = interpreter == null ? opener.call() : interpreter;
       interpreter = opened;
-    } catch (Exception | LinkageError failure) {
+    } catch (Exception | Error failure) {
       // It is this run's failure, and the next run tries again.
       execute(
           run,

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,15 +58,19 @@ final class OutputCapture extends OutputStream {
     if (own != null && own.write(bytes, offset, length)) {
       return;
     }
-    PrintBuffer likely = onlyCandidate();
+    PrintBuffer likely = onlyCandidate(ForkJoinTask.inForkJoinPool() ? null : own);
     if (likely == null || !likely.write(bytes, offset, length)) {
       log.write(bytes, offset, length);
     }
   }
 
-  private @Nullable PrintBuffer onlyCandidate() {
+  /** A thread that an earlier run left behind prints only into runs of the same session. */
+  private @Nullable PrintBuffer onlyCandidate(@Nullable PrintBuffer origin) {
     List<PrintBuffer> candidates =
-        List.copyOf(exclusiveRuns.isEmpty() ? concurrentRuns : exclusiveRuns);
+        (exclusiveRuns.isEmpty() ? concurrentRuns : exclusiveRuns)
+            .stream()
+                .filter(run -> origin == null || run.sessionId.equals(origin.sessionId))
+                .toList();
     return candidates.size() == 1 ? candidates.get(0) : null;
   }
 }

@@ -9,6 +9,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /**
@@ -17,9 +18,12 @@ import java.util.function.Consumer;
  */
 final class PrintBuffer {
   private static final int CAPACITY = 64 * 1024;
-  private static final Executor SOON =
-      CompletableFuture.delayedExecutor(10, MILLISECONDS, Runnable::run);
 
+  /** On a thread of its own, since sending may block and the JDK's timer thread serves everyone. */
+  private static final Executor SOON =
+      CompletableFuture.delayedExecutor(10, MILLISECONDS, Executors.newSingleThreadExecutor());
+
+  final String sessionId;
   private final Consumer<String> receiver;
   private final ByteBuffer pending = ByteBuffer.allocate(CAPACITY);
   private final CharsetDecoder decoder =
@@ -27,7 +31,8 @@ final class PrintBuffer {
   private boolean flushScheduled;
   private boolean closed;
 
-  PrintBuffer(Consumer<String> receiver) {
+  PrintBuffer(String sessionId, Consumer<String> receiver) {
+    this.sessionId = sessionId;
     this.receiver = receiver;
   }
 

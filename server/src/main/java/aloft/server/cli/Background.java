@@ -116,7 +116,6 @@ final class Background {
     try (DataFolder free = new DataFolder(options.data.folder())) {
       log = free.serverLog();
     }
-    Files.createDirectories(log.resolveSibling(""));
     List<String> command = new ArrayList<>(List.of("nohup"));
     command.add(ProcessHandle.current().info().command().orElseThrow());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());

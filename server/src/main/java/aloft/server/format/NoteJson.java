@@ -7,9 +7,12 @@ import aloft.server.note.Interpreters;
 import aloft.server.note.Note;
 import aloft.server.note.NoteId;
 import aloft.server.note.NotePath;
+import aloft.server.note.Output;
 import aloft.server.note.Paragraph;
 import aloft.server.note.ParagraphId;
+import aloft.server.note.RunState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +34,7 @@ public final class NoteJson {
   public static final String PARAGRAPHS = "paragraphs";
   static final String EXTENSION = "aloft";
   private static final int FORMAT_VERSION = 1;
+  private static final int ROOM_FOR_NOTICE = 1000;
 
   /** One value to a line, so that files compare well in git. */
   private static final ObjectWriter FILE_WRITER =
@@ -103,6 +107,38 @@ public final class NoteJson {
   }
 
   public static byte[] toFileBytes(Note note) {
-    return FILE_WRITER.writeValueAsBytes(write(note));
+    return toFileBytes(note, Json.MAX_BYTES);
+  }
+
+  /**
+   * A file past the limit could not be opened again, so the largest outputs make way for the code.
+   */
+  static byte[] toFileBytes(Note note, int limit) {
+    ObjectNode file = write(note);
+    byte[] bytes = FILE_WRITER.writeValueAsBytes(file);
+    if (bytes.length <= limit) {
+      return bytes;
+    }
+    ObjectNode notice =
+        RunJson.results(
+            RunState.Status.FAILED,
+            List.of(
+                Output.Failure.of("This output was too large to save. Run it again to see it.")));
+    int excess = bytes.length - limit;
+    List<Map.Entry<JsonNode, Integer>> largestFirst =
+        file.path(PARAGRAPHS)
+            .valueStream()
+            .map(
+                entry ->
+                    Map.entry(entry, Json.MAPPER.writeValueAsBytes(entry.path("results")).length))
+            .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+            .toList();
+    for (Map.Entry<JsonNode, Integer> paragraph : largestFirst) {
+      if (excess > 0 && paragraph.getValue() > ROOM_FOR_NOTICE) {
+        ((ObjectNode) paragraph.getKey()).set("results", notice);
+        excess -= paragraph.getValue() - ROOM_FOR_NOTICE;
+      }
+    }
+    return FILE_WRITER.writeValueAsBytes(file);
   }
 }

@@ -32,6 +32,8 @@ final class LaunchedWorker implements Endpoint {
   /** Null if an earlier server launched it. */
   private final @Nullable Process child;
 
+  private volatile boolean killed;
+
   private LaunchedWorker(Machine machine, WorkerLog log, ProcessId local, @Nullable Process child) {
     this.machine = machine;
     this.log = log;
@@ -108,15 +110,12 @@ final class LaunchedWorker implements Endpoint {
   @Override
   public void kill() {
     List<ProcessHandle> children = children();
-    local
-        .find()
-        .ifPresent(
-            process -> {
-              if (address.isDone() && !address.isCompletedExceptionally()) {
-                machine.killRemains(address().pid());
-              }
-              process.destroyForcibly();
-            });
+    // Also if the local process is gone, since a remote worker outlives its ssh.
+    if (address.isDone() && !address.isCompletedExceptionally()) {
+      machine.killRemains(address().pid());
+    }
+    local.find().ifPresent(ProcessHandle::destroyForcibly);
+    killed = true;
     children.forEach(ProcessHandle::destroyForcibly);
     exitsWithin(EXIT_PATIENCE);
   }
@@ -135,7 +134,10 @@ final class LaunchedWorker implements Endpoint {
   @Override
   public String explainExit(String dialFailure) {
     String where = machine.host().isEmpty() ? "" : " on " + machine.host();
-    if (child == null || child.isAlive()) {
+    if (killed) {
+      return "It did not answer, so it was killed. " + dialFailure + " " + log.summary();
+    }
+    if (child == null) {
       return log.summary();
     }
     return "Its exit status%s was %d%s. %s"

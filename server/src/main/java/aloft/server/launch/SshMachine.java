@@ -106,7 +106,10 @@ record SshMachine(String host, String configFile, Path dataFolder, LocalMachine 
   @Override
   public void killRemains(long pid) {
     try {
-      Process kill = shell("kill -s KILL -- -$(ps -o pgid= -p " + pid + " | tr -d ' ')");
+      Process kill =
+          shell(
+              "ps -ww -o args= -p %d | grep -qF %s && kill -s KILL -- -$(ps -o pgid= -p %1$d | tr -d ' ')"
+                  .formatted(pid, WorkerCommand.MAIN_CLASS));
       kill.onExit().completeOnTimeout(kill, KILL_SECONDS, SECONDS).join().destroyForcibly();
     } catch (IOException failure) {
       LoggerFactory.getLogger(getClass()).warn("Cannot kill {} on {}: {}", pid, host, failure + "");

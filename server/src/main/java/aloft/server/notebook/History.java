@@ -54,6 +54,8 @@ final class History {
       return appended.text().length();
     } else if (change instanceof Change.TextEdited edited) {
       return edited.ranges().stream().mapToLong(range -> range.insert().length()).sum();
+    } else if (change instanceof Change.ParagraphInserted inserted) {
+      return inserted.paragraph().text().length();
     } else if (change instanceof Change.OutputsReplaced replaced) {
       return replaced.outputs().stream().mapToLong(History::weigh).sum();
     }

@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 public final class NoteOwner {
   private static final Logger LOG = LoggerFactory.getLogger(NoteOwner.class);
   private static final Duration SAVE_DELAY = Duration.ofSeconds(1);
+  private static final Duration RETRY_DELAY = Duration.ofSeconds(10);
   private static final Duration IDLE_TIME = Duration.ofMinutes(1);
 
   private final NoteFolder folder;
@@ -200,8 +201,9 @@ public final class NoteOwner {
       } catch (IOException failure) {
         LOG.warn("Cannot save {}; its changes are in the journal: {}", file.path(), failure + "");
         synchronized (this) {
-          saveSoon();
+          unsaved = true;
         }
+        Threads.after(RETRY_DELAY, this::save);
       }
     }
   }

@@ -56,7 +56,7 @@ final class Spares {
   }
 
   void refill() {
-    if (!refillDue) {
+    if (!refillDue && !ready.keySet().containsAll(wanted)) {
       refillDue = true;
       Threads.after(QUIET, this::refillIfQuiet);
     }
@@ -65,10 +65,14 @@ final class Spares {
   private void refillIfQuiet() {
     synchronized (pool) {
       refillDue = false;
-      if (fleet.live().stream().allMatch(worker -> worker.idleFor().compareTo(QUIET) >= 0)) {
+      Duration quiet =
+          fleet.live().stream().map(Worker::idleFor).min(Duration::compareTo).orElse(QUIET);
+      // While a worker is busy there is nothing to wait out: the end of its run comes back here.
+      if (quiet.compareTo(QUIET) >= 0) {
         wanted.forEach(this::launch);
-      } else {
-        refill();
+      } else if (!quiet.isZero()) {
+        refillDue = true;
+        Threads.after(QUIET.minus(quiet).plusMillis(1), this::refillIfQuiet);
       }
     }
   }

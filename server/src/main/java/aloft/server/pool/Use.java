@@ -5,12 +5,30 @@ import aloft.server.setting.Setting;
 import aloft.server.setting.Sharing.BindingMode;
 
 /**
- * Someone running a note. A setting's modes map it to a worker, and to a session in that worker.
+ * Someone running a note. A setting's modes map it to a worker, and to a session in that worker. If
+ * the note is deleted or the user removed, that half is empty and the other keeps its claim.
  */
 public record Use(NoteId noteId, String user) {
 
   /** Names a worker by whose it is. What it is not isolated by is empty. */
   record WorkerKey(String setting, String user, String noteId) {}
+
+  Use withoutNote() {
+    return new Use(new NoteId(""), user);
+  }
+
+  Use withoutUser() {
+    return new Use(noteId, "");
+  }
+
+  boolean hasBoth() {
+    return !noteId.value().isEmpty() && !user.isEmpty();
+  }
+
+  boolean isOtherThan(Use use) {
+    return (!noteId.value().isEmpty() && !noteId.equals(use.noteId))
+        || (!user.isEmpty() && !user.equals(use.user));
+  }
 
   WorkerKey workerKey(Setting setting) {
     return new WorkerKey(

@@ -10,6 +10,7 @@ import aloft.server.pool.RunListener.Ending;
 import aloft.server.pool.WorkerLine.Farewell;
 import aloft.server.setting.Setting;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,12 +24,6 @@ import java.util.function.Predicate;
  * has connected, and if it never does, or dies, each of them ends with the reason.
  */
 public final class Worker {
-  /** How long a cancelled run has to stop before it is ended for it. */
-  private static final Duration CANCEL_PATIENCE = Duration.ofMillis(1500);
-
-  /** Code that is only slow to notice a cancel should not cost anyone their variables. */
-  private static final Duration KILL_PATIENCE = Duration.ofSeconds(5);
-
   /** What a worker needs of its pool. None of these is called under the worker's lock. */
   interface Keeper {
     Optional<Map.Entry<Use, RunListener>> adopt(Worker worker, String runId, String ticket);
@@ -59,6 +54,7 @@ public final class Worker {
   volatile boolean spare = true;
 
   private final Keeper keeper;
+  private final Set<String> unsentCloses = new HashSet<>();
   private volatile String earlierInstance = "";
   private volatile long lastBusy = System.nanoTime();
   private volatile long pid;
@@ -126,13 +122,19 @@ public final class Worker {
   /** Says whatever could not be said, or was lost, while there was no connection. */
   private synchronized void catchUp(Set<String> held) {
     line.answered();
+    unsentCloses.forEach(sessionId -> line.send(worker -> worker.closeSession(sessionId)));
+    unsentCloses.clear();
     for (String runId : held) {
       if (runs.entry(runId).map(entry -> entry.cancelled).orElse(true)) {
         line.send(worker -> worker.cancel(runId));
       }
     }
     for (WorkerRuns.Entry entry : runs.matching(entry -> !held.contains(entry.runId))) {
-      entry.request.ifPresent(request -> line.send(worker -> worker.run(request)));
+      if (entry.cancelled) {
+        withdraw(entry);
+      } else {
+        entry.request.ifPresent(request -> line.send(worker -> worker.run(request)));
+      }
     }
     line.send(WorkerService.Iface::measure);
   }
@@ -177,50 +179,24 @@ public final class Worker {
     }
     run.cancelled = true;
     if (line.send(worker -> worker.cancel(runId)) || instance.isDone()) {
-      Threads.after(CANCEL_PATIENCE, () -> giveUpOn(run));
+      new StubbornRun(this, run, keeper).watch();
     } else {
-      runs.take(runId);
-      Threads.BACKGROUND.execute(() -> run.listener.ended(Ending.of(Status.CANCELLED)));
+      withdraw(run);
     }
   }
 
-  /** The run stays on the list until the worker ends it, since it keeps the worker busy. */
-  private void giveUpOn(WorkerRuns.Entry run) {
-    if (!isStuck(run)) {
-      // It has ended, or it still waits behind another and will be skipped.
-      runs.find(run.runId).ifPresent(listener -> listener.ended(Ending.of(Status.CANCELLED)));
-    } else if (isSharedBeyond(run.use)) {
-      String message =
-          "The code ignores the cancel and is still running, so later paragraphs may wait for it."
-              + " Restarting its worker would end it, but other notes or people have variables there.";
-      run.listener.ended(Ending.of(Status.CANCELLED, new Output.Offer(message, id)));
-    } else {
-      String message =
-          "The code has not stopped yet. Unless it does within %d seconds, its worker is killed."
-              .formatted(KILL_PATIENCE.toSeconds());
-      run.listener.ended(Ending.of(Status.CANCELLED, Output.Failure.of(message)));
-      Threads.after(KILL_PATIENCE, () -> killIfStuck(run));
-    }
+  /** For a cancelled run that the worker does not have. */
+  private void withdraw(WorkerRuns.Entry run) {
+    runs.take(run.runId);
+    Threads.BACKGROUND.execute(() -> run.listener.ended(Ending.of(Status.CANCELLED)));
   }
 
-  private void killIfStuck(WorkerRuns.Entry run) {
-    if (isStuck(run) && !isSharedBeyond(run.use)) {
-      keeper.end(this, Farewell.KILL, Status.FAILED, "was killed to end a cancelled run", "");
-    }
-  }
-
-  private boolean isStuck(WorkerRuns.Entry run) {
-    return run.started && runs.find(run.runId).isPresent();
-  }
-
-  private boolean isSharedBeyond(Use use) {
-    return !uses(other -> !other.equals(use)).isEmpty();
-  }
-
-  void closeSession(String sessionId) {
+  synchronized void closeSession(String sessionId) {
     runs.matching(entry -> entry.use.sessionId(setting).equals(sessionId))
         .forEach(entry -> cancel(entry.runId));
-    line.send(worker -> worker.closeSession(sessionId));
+    if (!line.send(worker -> worker.closeSession(sessionId))) {
+      unsentCloses.add(sessionId);
+    }
   }
 
   void endRuns(Status status, String message) {
@@ -247,7 +223,7 @@ public final class Worker {
         id,
         setting.name(),
         state,
-        List.copyOf(uses),
+        uses(Use::hasBoth),
         host,
         pid,
         identity.startedAt,

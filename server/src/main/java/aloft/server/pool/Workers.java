@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Which worker serves whom. A worker starts on first use, and one that ends is replaced on the
@@ -162,19 +163,26 @@ public final class Workers implements AutoCloseable {
 
   /** Closes what was a deleted note's alone. */
   public void release(NoteId noteId) {
-    release(use -> use.noteId().equals(noteId), setting -> setting.sharing().perNote());
+    release(
+        use -> use.noteId().equals(noteId),
+        setting -> setting.sharing().perNote(),
+        Use::withoutNote);
   }
 
   /** Closes what was a removed user's alone. */
   public void release(String user) {
-    release(use -> use.user().equals(user), setting -> setting.sharing().perUser());
+    release(
+        use -> use.user().equals(user), setting -> setting.sharing().perUser(), Use::withoutUser);
   }
 
-  private synchronized void release(Predicate<Use> gone, Function<Setting, BindingMode> mode) {
+  private synchronized void release(
+      Predicate<Use> gone, Function<Setting, BindingMode> mode, UnaryOperator<Use> remainder) {
     for (Worker worker : List.copyOf(assigned.values())) {
       for (Use use : worker.uses(gone)) {
         if (mode.apply(worker.setting) == BindingMode.SHARED) {
           worker.uses.remove(use);
+          worker.uses.add(remainder.apply(use));
+          keeper.changed(worker);
         } else {
           closeSession(worker, use.sessionId(worker.setting), "was closed");
         }
@@ -212,6 +220,9 @@ public final class Workers implements AutoCloseable {
     listeners.tell();
     if (farewell != Farewell.DETACH) {
       records.remove(worker);
+      if (!worker.spare) {
+        spares.refill();
+      }
       String sentence = sentence(worker, what);
       // Runs and notes have locks of their own, which come before this one.
       fleet.meanwhile(
@@ -247,6 +258,7 @@ public final class Workers implements AutoCloseable {
                 records.save(worker, key, overrides.getOrDefault(key, Map.of()));
               }
             });
+        spares.refill();
       }
       listeners.tell();
     }

@@ -52,7 +52,12 @@ final class NoteRuns implements Viewer {
   @Override
   public void snapshot(Note note, Revision revision) {
     if (!runs.isEmpty()) {
-      gone(noteId);
+      // The file was changed from outside, which is no reason to lose hours of work.
+      Threads.BACKGROUND.execute(
+          () -> {
+            cancel(paragraphId -> !note.has(paragraphId));
+            runs.forEach(Run::mirrorAgain);
+          });
     }
   }
 

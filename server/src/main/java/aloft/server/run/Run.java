@@ -169,6 +169,21 @@ final class Run implements RunListener {
     return output;
   }
 
+  /** Puts the run back into a paragraph that has been read from its file again. */
+  synchronized void mirrorAgain() {
+    if (phase == Phase.WAITING) {
+      owner.report(progress.queued());
+    } else if (phase == Phase.RUNNING) {
+      owner.report(progress.started(startedAt));
+      for (int index = 0; index < outputs.size(); index++) {
+        owner.report(progress.produced(index, outputs.get(index)));
+      }
+      if (openText != null) {
+        owner.report(progress.produced(outputs.size(), openText.soFar()));
+      }
+    }
+  }
+
   /** A waiting run ends at once. A running one ends when its worker has seen to it. */
   synchronized void cancel() {
     stopWork();

@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 
 /** The folder that one server keeps everything in, locked against a second. */
 public final class DataFolder implements Closeable {
@@ -17,15 +18,24 @@ public final class DataFolder implements Closeable {
 
   public DataFolder(Path root) throws IOException {
     this.root = root.toAbsolutePath().normalize();
-    if (!Files.isDirectory(this.root)) {
-      Files.createDirectories(this.root);
-      Files.setPosixFilePermissions(this.root, PosixFilePermissions.fromString("rwx------"));
-    }
+    createPrivate(this.root);
     lock = FileChannel.open(this.root.resolve("lock"), CREATE, WRITE);
     if (lock.tryLock() == null) {
       lock.close();
       throw new IOException(
           "Another Aloft is using " + this.root + ". Stop it, or choose a folder with --data.");
+    }
+    // The folder may have been made by someone else, open to all.
+    for (Path folder :
+        List.of(notes(), this.root.resolve("logs"), wholeTexts(), this.root.resolve("warehouse"))) {
+      createPrivate(folder);
+    }
+  }
+
+  private static void createPrivate(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder);
+      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
     }
   }
 

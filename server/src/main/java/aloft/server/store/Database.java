@@ -1,7 +1,9 @@
 package aloft.server.store;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -44,6 +46,11 @@ public final class Database implements AutoCloseable {
   private final Connection connection;
 
   public Database(Path file) throws IOException {
+    if (Files.notExists(file)) {
+      // It holds secrets, and SQLite gives its other files the same mode.
+      Files.createFile(
+          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    }
     SQLiteConfig config = new SQLiteConfig();
     // A commit is with the operating system before it returns, so it outlives this process.
     config.setJournalMode(SQLiteConfig.JournalMode.WAL);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -113,8 +114,11 @@ public final class Journal {
             row ->
                 new Base(
                     new Stamp(row.getLong(1), row.getLong(2)), new NotePath(row.getString(3))));
-    Note note = NoteParts.overlay(readOrEmpty(id, file, bases.get(0).path()), parts);
+    Optional<Note> saved = Optional.ofNullable(file).flatMap(Journal::readIfWhole);
+    Note empty = new Note(id, bases.get(0).path(), Interpreters.DEFAULT, List.of(), Json.object());
+    Note note = NoteParts.overlay(saved.orElse(empty), parts);
     if (file != null
+        && saved.isPresent()
         && bases.stream().map(Base::stamp).anyMatch(Stamp.of(file.location())::equals)) {
       expect(note, file.stage(note));
       file.commit();
@@ -123,12 +127,11 @@ public final class Journal {
     }
   }
 
-  private static Note readOrEmpty(NoteId id, @Nullable NoteFile file, NotePath path) {
-    Note empty = new Note(id, path, Interpreters.DEFAULT, List.of(), Json.object());
+  private static Optional<Note> readIfWhole(NoteFile file) {
     try {
-      return file == null ? empty : file.read();
-    } catch (Refusal damaged) {
-      return empty;
+      return Optional.of(file.read());
+    } catch (Refusal unreadable) {
+      return Optional.empty();
     }
   }
 

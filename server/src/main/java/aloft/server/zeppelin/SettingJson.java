@@ -115,7 +115,9 @@ final class SettingJson {
         new Sharing(
             constant(option, "perNote", base.sharing().perNote()),
             constant(option, "perUser", base.sharing().perUser())),
-        option.isMissingNode() ? base.placement() : readPlacement(option),
+        option.has("ssh") || option.has("isExistingProcess")
+            ? readPlacement(option)
+            : base.placement(),
         new Setting.Lifecycle(
             option.path("spare").asBoolean(base.lifecycle().spare()),
             option.path("idleSeconds").asInt(base.lifecycle().idleSeconds()),

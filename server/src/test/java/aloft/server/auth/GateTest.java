@@ -90,4 +90,18 @@ class GateTest extends WithServer {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
   }
+
+  @Test
+  void aDataFolderThatIsOpenToAllGivesNothingAway() throws IOException {
+    Path open = Files.createDirectories(folder.resolve("open/data"));
+    try (var unused = TestServer.start(open.getParent());
+        var files = Files.list(open)) {
+      assertThat(files.filter(file -> !file.endsWith("lock")))
+          .contains(open.resolve("aloft.db-wal"))
+          .allSatisfy(
+              file ->
+                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                      .endsWith("------"));
+    }
+  }
 }

@@ -14,8 +14,10 @@ import aloft.server.testing.WithServer;
 import aloft.server.web.Request;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,9 +89,13 @@ class UsersTest extends WithServer {
       note.share("readers");
       note.write(0, "after");
 
-      assertThat(browser.next(any -> true).path("kind").asString()).isEqualTo("NoteGone");
-      browser.send(new Request.CreateNote("proof of order", "md"));
-      assertThat(browser.next(any -> true).path("kind").asString()).isEqualTo("Done");
+      // Its answer comes after any change that was sent.
+      browser.send(new Request.CreateNote("marker", "md"));
+      Set<String> heard = new HashSet<>();
+      while (!heard.containsAll(List.of("NoteGone", "Done"))) {
+        heard.add(browser.next(any -> true).path("kind").asString());
+      }
+      assertThat(heard).doesNotContain("Changed", "Snapshot");
     }
   }
 

@@ -157,4 +157,19 @@ class NoteJsonTest {
     }
     assertThat(count).isPositive();
   }
+
+  @Test
+  void aNoteTooLargeToOpenIsSavedWithoutItsLargestOutput() {
+    String results = "'results': {'msg': [{'type': 'TEXT', 'data': '%s'}]}";
+    Note note =
+        noteWith(
+            results.formatted("a".repeat(3000))
+                + "}, {'text': 'kept', "
+                + results.formatted("b".repeat(9000)));
+
+    byte[] file = NoteJson.toFileBytes(note, 8000);
+
+    assertThat(file.length).isLessThan(8000);
+    assertThat(new String(file, UTF_8)).contains("a".repeat(3000), "kept", "too large to save");
+  }
 }

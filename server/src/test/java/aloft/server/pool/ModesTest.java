@@ -104,4 +104,17 @@ class ModesTest extends WithServer {
     api.call("DELETE", "/notebook/" + note.id()).body();
     assertThat(api.noteFor(setting, "").run("get")).isEqualTo("kept");
   }
+
+  @Test
+  void aRemovedUsersWorkerEndsEvenIfTheirNotesWentFirst() {
+    String setting = api.addSetting(Map.of("perUser", "isolated"), Map.of());
+    TestNote note = api.addUser("leaver").noteFor(setting, "");
+    ProcessHandle worker = note.worker();
+
+    api.call("DELETE", "/notebook/" + note.id()).body();
+    assertThat(api.workersOf(setting)).hasSize(1);
+    api.call("DELETE", "/v1/users/leaver").body();
+
+    awaitExit(worker);
+  }
 }

@@ -80,4 +80,21 @@ class RecoveryTest extends WithServer {
 
     assertThat(note.as(api).worker()).isNotEqualTo(worker);
   }
+
+  @Test
+  void aCancelledRunWhoseCodeGoesOnStaysCancelled() throws Throwable {
+    String setting = api.addSetting(Map.of(), Map.of());
+    api.noteFor(setting, "").run("set theirs");
+    TestNote note = api.noteFor(setting, "print begun\nignore", "%side get");
+    api.call("POST", note.jobPath(0)).body();
+    eventually().until(() -> !note.output(0).isEmpty());
+    api.call("DELETE", note.jobPath(0)).body();
+    note.awaitStatuses("ABORT", "READY");
+    note.run(1);
+
+    restartServerKeepingWorkers(() -> {});
+
+    note.as(api).run(1);
+    assertThat(note.as(api).all("status")).containsExactly("ABORT", "FINISHED");
+  }
 }

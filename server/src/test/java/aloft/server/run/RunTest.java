@@ -9,6 +9,8 @@ import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.Browser;
 import aloft.server.testing.WithServer;
 import aloft.server.web.Request;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -179,5 +181,27 @@ class RunTest extends WithServer {
       stalled.resume();
       eventually().until(stalled::disconnected);
     }
+  }
+
+  @Test
+  void aRunOutlastsAChangeToItsFileFromOutside() throws Exception {
+    TestNote note = api.note("print one\nwait\nprint two", "print before");
+    api.call("POST", note.jobPath(0)).body();
+    Path file =
+        folder.resolve(
+            "data/notebook"
+                + api.get("/notebook/" + note.id()).path("path").asString()
+                + "_"
+                + note.id()
+                + ".zpln");
+    eventually().until(() -> Files.readString(file).contains("\"one\\n\""));
+
+    Files.writeString(file, Files.readString(file).replace("print before", "print pulled"));
+
+    eventually().until(() -> note.all("text").contains("print pulled"));
+    note.awaitStatuses("RUNNING", "READY");
+    api.output("%side release");
+    note.awaitStatuses("FINISHED", "READY");
+    assertThat(note.output(0)).isEqualTo("one\ntwo\n");
   }
 }

@@ -22,6 +22,7 @@ import aloft.server.note.RunState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -150,5 +151,16 @@ class JournalTest {
     database.update(List.of(Database.Sql.of("PRAGMA user_version = 99")));
     assertThatThrownBy(() -> new Database(temporary.resolve("test.db")))
         .hasMessageContaining("A newer Aloft");
+  }
+
+  @Test
+  void aFileThatCannotBeReadIsNotReplacedByTheJournalsPartOfIt() throws IOException {
+    apply(new Edit.SetText(new ParagraphId("p"), "mine"));
+    FileTime modified = Files.getLastModifiedTime(file.location());
+    String garbled = "?".repeat((int) stamp.size());
+    Files.setLastModifiedTime(Files.writeString(file.location(), garbled), modified);
+
+    assertThat(recover()).hasSize(2);
+    assertThat(file.location()).hasContent(garbled);
   }
 }
