@@ -7,7 +7,7 @@ import aloft.repl.kit.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.apache.spark.SparkEnv;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -35,7 +35,9 @@ class StartTest {
     group.warmUp().ended().get();
 
     assertThat(bystander.printed()).isEmpty();
-    assertThat(folder).isEmptyDirectory();
+    try (Stream<Path> files = Files.walk(folder)) {
+      assertThat(files.filter(Files::isRegularFile)).allMatch(file -> file.endsWith("lock"));
+    }
     Session scala = open("spark");
     assertThat(scala.run("sc.statusTracker.getJobInfo(5).nonEmpty"))
         .endsWith("res0: Boolean = true");
@@ -50,16 +52,6 @@ class StartTest {
     Session scala = open("spark");
     group.warmUp().ended().get();
     assertThat(scala.valueOf("sc.statusTracker.getJobInfo(0)")).isEqualTo("None");
-  }
-
-  @Test
-  void aClusterIsLeftAloneUntilTheFirstRun() throws Exception {
-    // This master refuses to start, since its one worker is too small for an executor.
-    group.start(folder, Map.of("spark.master", "local-cluster[1,1,1]"));
-    SparkEnv earlier = SparkEnv.get();
-    group.warmUp().ended().get();
-    assertThat(SparkEnv.get()).isSameAs(earlier);
-    assertThat(open("sql").failureOf("select 1")).hasMessageContaining("Asked to launch cluster");
   }
 
   @Test

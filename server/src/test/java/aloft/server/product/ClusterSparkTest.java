@@ -23,14 +23,10 @@ import org.junit.jupiter.api.io.TempDir;
 class ClusterSparkTest extends WithSpark {
   @BeforeAll
   void changeSetting(@TempDir Path folder) throws IOException {
-    // The one setting that has a spare before it is used.
-    setting = "spark";
-    Map<String, Object> change =
-        Map.of(
-            "option", Map.of("perNote", "scoped"),
-            "properties", Map.of("spark.master", "local-cluster[1,1,1024]"),
-            "dependencies", List.of(Map.of("groupArtifactVersion", makeJar(folder))));
-    api.call("PUT", "/interpreter/setting/spark", change).body();
+    configure(
+        Map.of("perNote", "scoped", "spare", true),
+        Map.of("spark.master", "local-cluster[1,1,1024]"),
+        List.of(Map.of("groupArtifactVersion", makeJar(folder))));
   }
 
   private static String makeJar(Path folder) throws IOException {
@@ -50,7 +46,7 @@ class ClusterSparkTest extends WithSpark {
   }
 
   private Optional<ProcessHandle> spare() {
-    return api.workersOf(setting).stream()
+    return api.workersOf(SETTING).stream()
         .filter(worker -> worker.path("state").asString().equalsIgnoreCase("spare"))
         .findFirst()
         .flatMap(worker -> ProcessHandle.of(worker.path("pid").asLong()));

@@ -12,8 +12,8 @@ class IsolatedSparkTest extends WithSpark {
   private TestNote second;
 
   @BeforeAll
-  void startBoth() {
-    addSetting("isolated", Map.of("spark.app.name", "plain"));
+  void changeSetting() {
+    configureLocal("isolated", Map.of("spark.app.name", "plain"));
     first = note();
     second = note();
     String conf =

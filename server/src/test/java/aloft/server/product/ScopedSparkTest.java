@@ -12,8 +12,8 @@ class ScopedSparkTest extends WithSpark {
   private static final int LARGE_BYTES = 600 << 20;
 
   @BeforeAll
-  void addSetting() {
-    addSetting("scoped", Map.of("spark.driver.memory", "2g"));
+  void changeSetting() {
+    configureLocal("scoped", Map.of("spark.driver.memory", "2g"));
   }
 
   @Test
@@ -65,7 +65,7 @@ class ScopedSparkTest extends WithSpark {
             .formatted(LARGE_BYTES));
     eventually().until(() -> heapUsed() > LARGE_BYTES);
 
-    api.call("PUT", "/interpreter/setting/restart/" + setting, Map.of("noteId", restarted.id()))
+    api.call("PUT", "/interpreter/setting/restart/" + SETTING, Map.of("noteId", restarted.id()))
         .body();
 
     eventually().until(() -> heapUsed() < LARGE_BYTES);
@@ -75,6 +75,6 @@ class ScopedSparkTest extends WithSpark {
   }
 
   private long heapUsed() {
-    return api.workersOf(setting).get(0).path("heapUsed").asLong();
+    return api.workersOf(SETTING).get(0).path("heapUsed").asLong();
   }
 }

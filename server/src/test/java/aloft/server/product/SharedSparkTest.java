@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class SharedSparkTest extends WithSpark {
   @BeforeAll
-  void addSetting() {
-    addSetting(
+  void changeSetting() {
+    configureLocal(
         "shared",
         Map.of(
             "spark.driver.memory", "900m",

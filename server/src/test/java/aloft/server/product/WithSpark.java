@@ -9,8 +9,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
@@ -18,12 +18,14 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Tests of one setting with real Spark. All classes that extend this share one server. */
+/** Tests of one configuration of real Spark. All classes that extend this share one server. */
 @Tag("product")
 @Timeout(300)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @ExtendWith(WithSpark.SharedServer.class)
 abstract class WithSpark {
+  static final String SETTING = "spark";
+
   /** JUnit closes it after the last test of all. */
   private record Running(Product product, Api api) implements AutoCloseable {
     static Running start() {
@@ -47,30 +49,28 @@ abstract class WithSpark {
     public void beforeAll(ExtensionContext context) {
       ExtensionContext.Store store = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
       ((WithSpark) context.getRequiredTestInstance()).api =
-          store.computeIfAbsent(Running.class, none -> Running.start(), Running.class).api();
+          store.getOrComputeIfAbsent(Running.class, none -> Running.start(), Running.class).api();
     }
   }
 
   Api api;
-  String setting = getClass().getSimpleName();
 
-  /** Adds the class's setting, with two cores on any machine so that a test can fill them. */
-  void addSetting(String perNote, Map<String, String> properties) {
+  /** With two cores on any machine, so that a test can fill them. */
+  void configureLocal(String perNote, Map<String, String> properties) {
     Map<String, String> all = new HashMap<>(properties);
     all.put("spark.master", "local[2]");
-    Map<String, Object> option = Map.of("perNote", perNote, "spare", false);
-    Map<String, Object> body =
-        Map.of("name", setting, "group", "spark", "option", option, "properties", all);
-    api.call("POST", "/interpreter/setting", body).body();
+    configure(Map.of("perNote", perNote, "spare", false), all, List.of());
   }
 
-  @AfterAll
-  void stopWorkers() {
-    api.call("PUT", "/interpreter/setting/restart/" + setting).body();
+  /** Replaces the setting, which stops the workers of the class before. */
+  void configure(Map<String, ?> option, Map<String, String> properties, List<?> dependencies) {
+    Map<String, Object> change =
+        Map.of("option", option, "properties", properties, "dependencies", dependencies);
+    api.call("PUT", "/interpreter/setting/" + SETTING, change).body();
   }
 
   TestNote note() {
-    return api.noteFor(setting, "", "");
+    return api.noteFor(SETTING, "", "");
   }
 
   /** Starts the code in the second paragraph of a note whose first has run. */
