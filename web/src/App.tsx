@@ -1,22 +1,53 @@
+import { CloudOff } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { ErrorBoundary } from "react-error-boundary";
 import { HomePage } from "./home/HomePage";
 import { SignInPage } from "./home/SignInPage";
 import { NotePage } from "./note/NotePage";
 import { useLogin } from "./server/login";
-import { useRoutedNote } from "./ui/route";
+import { Notice } from "./ui/Notice";
+import { INTERPRETERS_ADDRESS, noteAt, USERS_ADDRESS, useAddress } from "./ui/route";
 import { Toasts } from "./ui/Toasts";
+import { TopBar } from "./ui/TopBar";
+
+const ADMIN_PAGES = new Map([
+  [INTERPRETERS_ADDRESS, lazy(() => import("./admin/InterpretersPage"))],
+  [USERS_ADDRESS, lazy(() => import("./admin/UsersPage"))],
+]);
 
 export function App() {
+  const user = useLogin((state) => state.login?.user);
   return (
     <>
-      <Page />
+      {user === undefined ? <SignInPage /> : <Page key={user} />}
       <Toasts />
     </>
   );
 }
 
 function Page() {
-  const signedIn = useLogin((login) => login.token !== null);
-  const noteId = useRoutedNote();
-  if (!signedIn) return <SignInPage />;
+  const address = useAddress();
+  const AdminPage = ADMIN_PAGES.get(address);
+  if (AdminPage) {
+    return (
+      <ErrorBoundary key={address} FallbackComponent={NotLoaded}>
+        <Suspense fallback={<TopBar />}>
+          <AdminPage />
+        </Suspense>
+      </ErrorBoundary>
+    );
+  }
+  const noteId = noteAt(address);
   return noteId === null ? <HomePage /> : <NotePage key={noteId} noteId={noteId} />;
+}
+
+function NotLoaded() {
+  return (
+    <>
+      <TopBar />
+      <Notice icon={CloudOff} title="This page could not be loaded">
+        <p>Reload it once the server is back.</p>
+      </Notice>
+    </>
+  );
 }

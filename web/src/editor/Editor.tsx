@@ -1,5 +1,5 @@
 import "./editor.css";
-import { type ChangeSet, Compartment, Transaction } from "@codemirror/state";
+import { type ChangeSet, Compartment, EditorState, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import {
   type Ref,
@@ -16,6 +16,7 @@ import { setFailure } from "./marks";
 import { setup } from "./setup";
 
 const languageSlot = new Compartment();
+const readOnlySlot = new Compartment();
 
 export interface EditorHandle {
   focus(): void;
@@ -24,12 +25,13 @@ export interface EditorHandle {
 interface Props {
   readonly draft: Draft;
   readonly language: string;
+  readonly readOnly: boolean;
   readonly failure: Position | null;
   readonly onType: (changes: ChangeSet) => void;
   readonly ref: Ref<EditorHandle>;
 }
 
-export function Editor({ draft, language, failure, onType, ref }: Props) {
+export function Editor({ draft, language, readOnly, failure, onType, ref }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const typed = useEffectEvent(onType);
@@ -39,7 +41,7 @@ export function Editor({ draft, language, failure, onType, ref }: Props) {
       parent: host.current as HTMLElement,
       doc: draft.text,
       selection: { anchor: draft.text.length },
-      extensions: [setup, languageSlot.of([])],
+      extensions: [setup, languageSlot.of([]), readOnlySlot.of([])],
       dispatchTransactions(transactions) {
         view.update(transactions);
         for (const each of transactions) {
@@ -56,6 +58,11 @@ export function Editor({ draft, language, failure, onType, ref }: Props) {
       view.destroy();
     };
   }, [draft]);
+
+  useLayoutEffect(() => {
+    const effects = readOnlySlot.reconfigure(readOnly ? EditorState.readOnly.of(true) : []);
+    editor.current?.dispatch({ effects });
+  }, [readOnly]);
 
   useEffect(() => {
     let wanted = true;

@@ -37,6 +37,13 @@ const LANGUAGES = new Map<string, Language>(
           StreamLanguage.define(shell),
         ),
     },
+    properties: {
+      label: "Properties",
+      load: () =>
+        import("@codemirror/legacy-modes/mode/properties").then(({ properties }) =>
+          StreamLanguage.define(properties),
+        ),
+    },
     markdown: {
       label: "Markdown",
       load: () =>

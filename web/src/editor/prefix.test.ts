@@ -1,15 +1,19 @@
 import { expect, test } from "vitest";
-import { inheritedPrefix, languageOf, prefixOf } from "./prefix";
+import { inheritedPrefix, prefixOf } from "./prefix";
+import { languageOf, targetOf } from "./target";
 
-const GROUPS = [
-  {
-    name: "spark",
-    interpreters: [
-      { name: "spark", language: "scala" },
-      { name: "sql", language: "sql" },
-    ],
-  },
-  { name: "md", interpreters: [{ name: "md", language: "markdown" }] },
+const SPARK = {
+  name: "spark",
+  interpreters: [
+    { name: "spark", language: "scala" },
+    { name: "sql", language: "sql" },
+  ],
+};
+
+const SETTINGS = [
+  { name: "spark", group: SPARK },
+  { name: "spark-large", group: SPARK },
+  { name: "md", group: { name: "md", interpreters: [{ name: "md", language: "markdown" }] } },
 ];
 
 test.each([
@@ -17,9 +21,23 @@ test.each([
   ["\n %sql(limit=5) select 1", "sql", "%sql\n"],
   ["%spark.sql\nselect 1", "sql", "%spark.sql\n"],
   ["%md # Title", "markdown", "%md\n"],
+  ["%spark-large.conf\nkey value", "properties", ""],
   ["%spark2.pyspark", "python", "%spark2.pyspark\n"],
-  ["%unknown", "text", "%unknown\n"],
+  ["%constructor", "text", "%constructor\n"],
 ])("%j is %s, and hands %j down", (text, language, inherited) => {
-  expect(languageOf(prefixOf(text), "spark", GROUPS)).toBe(language);
+  const note = { defaultSetting: "spark", aliases: {} };
+  expect(languageOf(prefixOf(text), note, SETTINGS)).toBe(language);
   expect(inheritedPrefix(text)).toBe(inherited);
+});
+
+test.each([
+  ["", "spark-large", "scala"],
+  ["spark.sql", "spark-large", "sql"],
+  ["conf", "spark-large", "properties"],
+  ["sql", "md", "markdown"],
+  ["small", "spark", "scala"],
+])("with aliases, the prefix %j means %s in %s", (prefix, setting, language) => {
+  const aliases = { spark: "spark-large", small: "spark", sql: "md" };
+  const target = targetOf(prefix, { defaultSetting: "spark", aliases }, SETTINGS);
+  expect(target).toMatchObject({ setting, language });
 });

@@ -1,20 +1,26 @@
 import "./home.css";
-import { CloudOff, FileText, Plus, Search, Trash2, Upload } from "lucide-react";
+import { FileText, Plus, Search, Trash2, Upload } from "lucide-react";
 import { useMemo, useRef, useState } from "react";
+import type { NoteList } from "../generated/messages";
 import { useServer } from "../server/connection";
 import { importNote } from "../server/files";
 import { isInTrash } from "../server/paths";
+import { useConnection } from "../server/useConnection";
 import { Notice } from "../ui/Notice";
 import { showError, toast } from "../ui/Toasts";
-import { TopBar } from "../ui/TopBar";
+import { Reconnecting, TopBar } from "../ui/TopBar";
 import { counted, messageOf } from "../ui/words";
 import { NoteDialog, type Question } from "./NoteDialog";
 import { NoteTree } from "./NoteTree";
 import { matching } from "./tree";
-import { useNoteList } from "./useNoteList";
 
 export function HomePage() {
-  const { notes, offline, request } = useNoteList();
+  const [list, setList] = useState<NoteList | null>(null);
+  const { offline, request } = useConnection("WatchNotes", (message) => {
+    if (message.kind === "NoteList") setList(message);
+  });
+  const notes = list?.notes;
+  const owned = useMemo(() => new Set(list?.owned), [list]);
   const version = useServer((server) => server.version);
   const [filter, setFilter] = useState("");
   const [showsTrash, setShowsTrash] = useState(false);
@@ -29,13 +35,9 @@ export function HomePage() {
       <title>Aloft</title>
       <TopBar>
         <small className="muted">{version}</small>
-        {offline && (
-          <span className="save-state warning" role="status">
-            <CloudOff /> Reconnecting…
-          </span>
-        )}
+        {offline && <Reconnecting />}
       </TopBar>
-      <main className="home">
+      <main className="page">
         <div className="home-tools">
           <div className="segments">
             <button type="button" aria-pressed={!showsTrash} onClick={() => setShowsTrash(false)}>
@@ -59,14 +61,20 @@ export function HomePage() {
           <button
             type="button"
             className="button primary"
-            disabled={notes === null}
+            disabled={!notes}
             onClick={() => setQuestion({ kind: "create", folder: "" })}
           >
             <Plus /> New note
           </button>
         </div>
         {shown.length > 0 ? (
-          <NoteTree notes={shown} filtered={filter !== ""} request={request} ask={setQuestion} />
+          <NoteTree
+            notes={shown}
+            owned={owned}
+            filtered={filter !== ""}
+            request={request}
+            ask={setQuestion}
+          />
         ) : (
           notes && <NoNotes filter={filter} showsTrash={showsTrash} />
         )}

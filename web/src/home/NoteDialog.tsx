@@ -1,9 +1,9 @@
 import type { NoteSummary } from "../generated/messages";
 import { noteName, outOfTrash } from "../server/paths";
+import type { Requester } from "../server/useConnection";
 import { Dialog } from "../ui/Dialog";
 import { InterpreterSelect } from "../ui/InterpreterSelect";
 import { noteAddress } from "../ui/route";
-import type { Requester } from "./useNoteList";
 
 export type Question =
   | { readonly kind: "create"; readonly folder: string }
@@ -30,7 +30,7 @@ export function NoteDialog({ question, request, onClose }: Props) {
         <PathField initial={question.folder && `${question.folder}/`} />
         <label htmlFor="interpreter">
           Default interpreter
-          <InterpreterSelect id="interpreter" name="interpreter" />
+          <InterpreterSelect id="interpreter" name="interpreter" defaultValue="spark" />
         </label>
       </Dialog>
     );

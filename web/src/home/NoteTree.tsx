@@ -11,8 +11,9 @@ import {
 } from "lucide-react";
 import { useMemo } from "react";
 import { create } from "zustand";
-import type { NoteSummary } from "../generated/messages";
+import type { NoteId, NoteSummary } from "../generated/messages";
 import { isInTrash } from "../server/paths";
+import type { Requester } from "../server/useConnection";
 import { ExportItem } from "../ui/ExportItem";
 import { IconButton } from "../ui/IconButton";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
@@ -21,7 +22,6 @@ import { showError, toast } from "../ui/Toasts";
 import { counted, moment } from "../ui/words";
 import type { Question } from "./NoteDialog";
 import { type FolderRow, type NoteRow, treeRows } from "./tree";
-import type { Requester } from "./useNoteList";
 
 const ROW_HEIGHT = 36;
 const INDENT = 22;
@@ -36,10 +36,11 @@ interface Actions {
 
 interface Props extends Actions {
   readonly notes: readonly NoteSummary[];
+  readonly owned: ReadonlySet<NoteId>;
   readonly filtered: boolean;
 }
 
-export function NoteTree({ notes, filtered, ...actions }: Props) {
+export function NoteTree({ notes, owned, filtered, ...actions }: Props) {
   const closed = useClosedFolders();
   const rows = useMemo(
     () => treeRows(notes, filtered ? new Set() : closed),
@@ -59,7 +60,7 @@ export function NoteTree({ notes, filtered, ...actions }: Props) {
             {row.kind === "folder" ? (
               <FolderLine row={row} {...actions} />
             ) : (
-              <NoteLine row={row} {...actions} />
+              <NoteLine row={row} owner={owned.has(row.note.id)} {...actions} />
             )}
           </li>
         );
@@ -91,7 +92,12 @@ function FolderLine({ row, ask }: Actions & { row: FolderRow }) {
   );
 }
 
-function NoteLine({ row: { note, name }, request, ask }: Actions & { row: NoteRow }) {
+function NoteLine({
+  row: { note, name },
+  owner,
+  request,
+  ask,
+}: Actions & { row: NoteRow; owner: boolean }) {
   const { id: noteId, path } = note;
   async function trash() {
     await request({ kind: "TrashNote", noteId });
@@ -109,7 +115,9 @@ function NoteLine({ row: { note, name }, request, ask }: Actions & { row: NoteRo
       </a>
       <time className="muted">{moment(note.modifiedAt)}</time>
       <Menu label={`Actions for ${name}`}>
-        {isInTrash(path) ? (
+        {!owner ? (
+          <ExportItem noteId={noteId} path={path} />
+        ) : isInTrash(path) ? (
           <>
             <MenuItem icon={ArchiveRestore} label="Restore" onSelect={asking("restore")} />
             <MenuItem icon={Trash2} label="Delete for good" danger onSelect={asking("delete")} />

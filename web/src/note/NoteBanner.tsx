@@ -1,8 +1,8 @@
-import { TriangleAlert } from "lucide-react";
+import { Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { isInTrash, outOfTrash } from "../server/paths";
 import { send } from "./actions";
-import { useNote, useSession } from "./session";
+import { useMay, useNote, useSession } from "./session";
 
 /** Says so when the note is not in its usual, safely stored state. */
 export function NoteBanner() {
@@ -10,6 +10,7 @@ export function NoteBanner() {
   const goneBecause = useNote((state) => state.goneBecause);
   const unsavedBecause = useNote((state) => state.unsavedBecause);
   const path = useNote((state) => state.note?.path ?? "");
+  const owner = useMay("OWN");
 
   if (goneBecause !== null) {
     return <Banner text={`${goneBecause} Copy anything that you need before you leave.`} />;
@@ -28,10 +29,25 @@ export function NoteBanner() {
   return (
     isInTrash(path) && (
       <Banner text="This note is in the trash.">
-        <button type="button" className="button" onClick={restore}>
-          Restore
-        </button>
+        {owner && (
+          <button type="button" className="button" onClick={restore}>
+            Restore
+          </button>
+        )}
       </Banner>
+    )
+  );
+}
+
+/** Says what has become of the note's variables, until the server takes it back. */
+export function NoteNotice() {
+  const notice = useNote((state) => state.notice);
+  return (
+    notice && (
+      <div className="banner quiet" role="status">
+        <Info />
+        <span>{notice}</span>
+      </div>
     )
   );
 }

@@ -1,52 +1,86 @@
-import {
-  Check,
-  CloudOff,
-  Eraser,
-  FastForward,
-  RotateCcw,
-  Square,
-  Trash2,
-  TriangleAlert,
-} from "lucide-react";
+import { Check, CloudOff, Cpu, Eye, FastForward, Square, TriangleAlert, Users } from "lucide-react";
 import { useState } from "react";
-import { foldersOf, isInTrash, noteName } from "../server/paths";
-import { Dialog } from "../ui/Dialog";
-import { ExportItem } from "../ui/ExportItem";
+import { foldersOf, noteName } from "../server/paths";
 import { InlineInput } from "../ui/InlineInput";
-import { InterpreterSelect } from "../ui/InterpreterSelect";
-import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
-import { clearOutputs, isBusy, runAll, send } from "./actions";
-import { useNote, useSession } from "./session";
+import { isBusy, runAll, send } from "./actions";
+import { MappingDialog } from "./MappingDialog";
+import { NoteMenu } from "./NoteMenu";
+import { ShareDialog } from "./ShareDialog";
+import { useInterpreters, useMay, useNote, useSession } from "./session";
 
 export function NoteHeader() {
   const session = useSession();
   const { noteId } = session;
   const path = useNote((state) => state.note?.path ?? "");
-  const interpreter = useNote((state) => state.note?.defaultInterpreter ?? "");
-  const busy = useNote((state) => state.note?.paragraphs.some(isBusy));
+  const runnable = useMay("RUN");
+  const writable = useMay("WRITE");
+  const owner = useMay("OWN");
   const folders = foldersOf(path);
 
   return (
     <>
       <title>{`${noteName(path)} · Aloft`}</title>
       <span className="note-folders">{["", ...folders, ""].join(" / ")}</span>
-      <InlineInput
-        className="note-name"
-        aria-label="Note name"
-        value={noteName(path)}
-        onCommit={(name) =>
-          send(session, { kind: "MoveNote", noteId, path: [...folders, name].join("/") })
-        }
-      />
+      {owner ? (
+        <InlineInput
+          className="note-name"
+          aria-label="Note name"
+          value={noteName(path)}
+          onCommit={(name) =>
+            send(session, { kind: "MoveNote", noteId, path: [...folders, name].join("/") })
+          }
+        />
+      ) : (
+        <strong className="note-name">{noteName(path)}</strong>
+      )}
       <SaveState />
-      <InterpreterSelect
-        aria-label="Default interpreter"
-        title="Runs the paragraphs that have no % prefix"
-        value={interpreter}
-        onChange={({ target }) =>
-          session.sync.edit({ kind: "SetDefaultInterpreter", setting: target.value })
-        }
-      />
+      {writable && <MappingButton />}
+      {owner && <ShareButton />}
+      {runnable && <RunButtons />}
+      <NoteMenu path={path} />
+    </>
+  );
+}
+
+function MappingButton() {
+  const { defaultSetting, aliases } = useInterpreters();
+  const [open, setOpen] = useState(false);
+  const alias = Object.entries(aliases).find(([name]) => name === defaultSetting);
+  return (
+    <>
+      <button
+        type="button"
+        className="button quiet"
+        aria-label="Interpreters of this note"
+        title="Interpreters of this note"
+        onClick={() => setOpen(true)}
+      >
+        <Cpu /> <span>{alias?.join(" → ") ?? defaultSetting}</span>
+      </button>
+      {open && <MappingDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function ShareButton() {
+  const rights = useNote((state) => state.access?.rights);
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" className="button" aria-label="Share" onClick={() => setOpen(true)}>
+        <Users /> <span>Share</span>
+      </button>
+      {open && rights && <ShareDialog rights={rights} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function RunButtons() {
+  const session = useSession();
+  const { noteId } = session;
+  const busy = useNote((state) => state.note?.paragraphs.some(isBusy));
+  return (
+    <>
       {busy && (
         <button
           type="button"
@@ -59,7 +93,6 @@ export function NoteHeader() {
       <button type="button" className="button primary" onClick={() => runAll(session)}>
         <FastForward /> Run all
       </button>
-      <NoteMenu path={path} interpreter={interpreter} />
     </>
   );
 }
@@ -68,11 +101,21 @@ function SaveState() {
   const offline = useNote((state) => state.link === "offline");
   const saved = useNote((state) => state.saved);
   const stuck = useNote((state) => (state.unsavedBecause ?? state.goneBecause) !== null);
+  const runnable = useMay("RUN");
+  const writable = useMay("WRITE");
   if (stuck || offline) {
+    const problem = saved ? "Unavailable" : "Not saved";
     const waiting = saved ? "Reconnecting…" : "Reconnecting… Your changes are kept in this tab";
     return (
       <span className="save-state warning" role="status">
-        {stuck ? <TriangleAlert /> : <CloudOff />} {stuck ? "Not saved" : waiting}
+        {stuck ? <TriangleAlert /> : <CloudOff />} {stuck ? problem : waiting}
+      </span>
+    );
+  }
+  if (!writable) {
+    return (
+      <span className="save-state muted">
+        <Eye /> {runnable ? "You can run, but not edit" : "Read only"}
       </span>
     );
   }
@@ -84,50 +127,5 @@ function SaveState() {
       </span>
       {!saved && <span className="when-saving">Saving…</span>}
     </span>
-  );
-}
-
-function NoteMenu({ path, interpreter }: { path: string; interpreter: string }) {
-  const session = useSession();
-  const { noteId, store, connection } = session;
-  const [restarting, setRestarting] = useState(false);
-  return (
-    <>
-      <Menu label="Note actions">
-        <MenuItem
-          icon={Eraser}
-          label="Clear all outputs"
-          onSelect={() => clearOutputs(session, [...store.getState().paragraphs.values()])}
-        />
-        <MenuItem
-          icon={RotateCcw}
-          label="Restart interpreter"
-          onSelect={() => setRestarting(true)}
-        />
-        <ExportItem noteId={noteId} path={path} />
-        <MenuSeparator />
-        <MenuItem
-          icon={Trash2}
-          label="Move to trash"
-          danger
-          disabled={isInTrash(path)}
-          onSelect={() => send(session, { kind: "TrashNote", noteId })}
-        />
-      </Menu>
-      {restarting && (
-        <Dialog
-          title={`Restart ${interpreter}?`}
-          action="Restart"
-          danger
-          onSubmit={() => connection.request({ kind: "RestartInterpreter", group: interpreter })}
-          onClose={() => setRestarting(false)}
-        >
-          <p>
-            This stops what it is running and drops its variables, for every note that uses it.
-            Saved tables stay.
-          </p>
-        </Dialog>
-      )}
-    </>
   );
 }

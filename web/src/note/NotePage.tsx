@@ -7,10 +7,10 @@ import { Notice } from "../ui/Notice";
 import { HOME_ADDRESS } from "../ui/route";
 import { TopBar } from "../ui/TopBar";
 import { focus, insertParagraph } from "./actions";
-import { NoteBanner } from "./NoteBanner";
+import { NoteBanner, NoteNotice } from "./NoteBanner";
 import { NoteHeader } from "./NoteHeader";
 import { ParagraphCard } from "./ParagraphCard";
-import { NoteSession, SessionContext, useNote, useSession } from "./session";
+import { NoteSession, SessionContext, useMay, useNote, useSession } from "./session";
 
 /** These are on the first screen, so they do not wait to be told that they are near it. */
 const EAGER_PARAGRAPHS = 3;
@@ -29,7 +29,7 @@ export function NotePage({ noteId }: { noteId: NoteId }) {
 }
 
 function Content() {
-  const arrived = useNote((state) => state.note !== null);
+  const arrived = useNote((state) => state.note !== null && state.access !== null);
   return (
     <>
       <TopBar>{arrived && <NoteHeader />}</TopBar>
@@ -57,6 +57,7 @@ function Missing() {
 function Paragraphs() {
   const session = useSession();
   const ids = useNote(useShallow((state) => [...state.paragraphs.keys()]));
+  const writable = useMay("WRITE");
   useEffect(() => {
     // A note that is still blank is there to be typed in.
     const [first, ...others] = session.store.getState().paragraphs.values();
@@ -65,24 +66,27 @@ function Paragraphs() {
   return (
     <>
       <NoteBanner />
+      <NoteNotice />
       <div className="paragraphs">
         {ids.map((id, index) => (
           <ParagraphCard key={id} id={id} eager={index < EAGER_PARAGRAPHS} />
         ))}
       </div>
-      <footer className="note-end">
-        <button
-          type="button"
-          className="button quiet"
-          onClick={() => insertParagraph(session, ids.length)}
-        >
-          <Plus /> Add paragraph
-        </button>
-        <small className="muted">
-          <kbd>Shift</kbd> <kbd>Enter</kbd> runs and moves on · <kbd>Ctrl</kbd> <kbd>Enter</kbd>{" "}
-          runs in place
-        </small>
-      </footer>
+      {writable && (
+        <footer className="note-end">
+          <button
+            type="button"
+            className="button quiet"
+            onClick={() => insertParagraph(session, ids.length)}
+          >
+            <Plus /> Add paragraph
+          </button>
+          <small className="muted">
+            <kbd>Shift</kbd> <kbd>Enter</kbd> runs and moves on · <kbd>Ctrl</kbd> <kbd>Enter</kbd>{" "}
+            runs in place
+          </small>
+        </footer>
+      )}
     </>
   );
 }

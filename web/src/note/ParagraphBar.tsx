@@ -27,10 +27,9 @@ import {
   removeParagraph,
   runParagraph,
   send,
-  setDisplay,
 } from "./actions";
 import { RunStatus } from "./RunStatus";
-import { useNote, useSession } from "./session";
+import { useMay, useNote, useSession } from "./session";
 
 const WIDTHS = Array.from({ length: 12 }, (_, index) => index + 1);
 
@@ -38,23 +37,19 @@ interface Props {
   readonly paragraph: Paragraph;
   readonly language: string;
   readonly near: boolean;
+  readonly change: (next: Partial<Display>) => void;
 }
 
-export function ParagraphBar({ paragraph, language, near }: Props) {
-  const session = useSession();
+export function ParagraphBar({ paragraph, language, near, change }: Props) {
+  const runnable = useMay("RUN");
+  const writable = useMay("WRITE");
   const { display } = paragraph;
-  const change = (next: Partial<Display>) => setDisplay(session, paragraph, next);
-  if (!near) {
-    return (
-      <header className="paragraph-bar">
-        {display.titleShown && <span className="paragraph-title">{display.title}</span>}
-      </header>
-    );
-  }
+  const plainTitle = display.titleShown && <span className="paragraph-title">{display.title}</span>;
+  if (!near) return <header className="paragraph-bar">{plainTitle}</header>;
   return (
     <header className="paragraph-bar">
-      <RunButton paragraph={paragraph} />
-      {display.titleShown && (
+      {runnable && <RunButton paragraph={paragraph} />}
+      {display.titleShown && writable ? (
         <InlineInput
           className="paragraph-title"
           aria-label="Title"
@@ -62,6 +57,8 @@ export function ParagraphBar({ paragraph, language, near }: Props) {
           value={display.title}
           onCommit={(title) => change({ title })}
         />
+      ) : (
+        plainTitle
       )}
       <RunStatus paragraph={paragraph} />
       {display.outputHidden && paragraph.outputs.length > 0 && (
@@ -78,9 +75,11 @@ export function ParagraphBar({ paragraph, language, near }: Props) {
           label={display.outputHidden ? "Show output" : "Hide output"}
           onClick={() => change({ outputHidden: !display.outputHidden })}
         />
-        <Menu label="Paragraph actions">
-          <MenuItems paragraph={paragraph} change={change} />
-        </Menu>
+        {writable && (
+          <Menu label="Paragraph actions">
+            <MenuItems paragraph={paragraph} change={change} />
+          </Menu>
+        )}
       </div>
       <small className="paragraph-language muted">{languageLabel(language)}</small>
     </header>
@@ -105,12 +104,7 @@ function RunButton({ paragraph }: { paragraph: Paragraph }) {
   );
 }
 
-interface ItemsProps {
-  readonly paragraph: Paragraph;
-  readonly change: (next: Partial<Display>) => void;
-}
-
-function MenuItems({ paragraph, change }: ItemsProps) {
+function MenuItems({ paragraph, change }: Pick<Props, "paragraph" | "change">) {
   const session = useSession();
   const { id, display } = paragraph;
   const index = useNote(() => indexOf(session, id));

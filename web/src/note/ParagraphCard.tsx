@@ -1,22 +1,17 @@
 import { Plus } from "lucide-react";
 import { type CSSProperties, type KeyboardEvent, memo, useLayoutEffect, useRef } from "react";
 import { Editor, type EditorHandle, PlainCode } from "../editor/Editor";
-import { languageOf, prefixOf } from "../editor/prefix";
+import { prefixOf } from "../editor/prefix";
+import { languageOf } from "../editor/target";
 import type { Paragraph, ParagraphId } from "../generated/messages";
 import { Outputs } from "../output/Outputs";
 import { useServer } from "../server/connection";
 import { IconButton } from "../ui/IconButton";
-import {
-  focus,
-  indexOf,
-  insertParagraph,
-  runAndAdvance,
-  runParagraph,
-  setDisplay,
-} from "./actions";
+import { focus, indexOf, insertParagraph, runAndAdvance, runParagraph } from "./actions";
 import { ParagraphBar } from "./ParagraphBar";
 import { statusOf } from "./RunStatus";
-import { useNote, useSession } from "./session";
+import { useInterpreters, useMay, useNote, useSession } from "./session";
+import { useAppearance } from "./useAppearance";
 import { useLingeringOutputs } from "./useLingeringOutputs";
 import { useNearScreen } from "./useNearScreen";
 
@@ -27,16 +22,18 @@ export const ParagraphCard = memo(({ id, eager }: { id: ParagraphId; eager: bool
 });
 
 function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
-  const { id, display, outputs } = paragraph;
+  const { id, outputs } = paragraph;
+  const { display, views, changeDisplay, changeView } = useAppearance(paragraph);
+  const runnable = useMay("RUN");
+  const writable = useMay("WRITE");
   const session = useSession();
   const section = useRef<HTMLElement>(null);
   const card = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorHandle>(null);
   const focusWanted = useNote((state) => state.focusWanted === id);
   const near = useNearScreen(card, eager || focusWanted);
-  const groups = useServer((server) => server.groups);
-  const defaultGroup = useNote((state) => state.note?.defaultInterpreter ?? "");
-  const language = languageOf(prefixOf(paragraph.text), defaultGroup, groups);
+  const settings = useServer((server) => server.settings);
+  const language = languageOf(prefixOf(paragraph.text), useInterpreters(), settings);
   const status = statusOf(paragraph);
   const shownOutputs = useLingeringOutputs(paragraph);
   const showsOutput = !display.outputHidden && shownOutputs.length > 0;
@@ -49,9 +46,12 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
   }, [focusWanted, session]);
 
   function editSource() {
-    if (display.codeHidden) setDisplay(session, paragraph, { codeHidden: false });
+    if (display.codeHidden) changeDisplay({ codeHidden: false });
     focus(session, id);
   }
+
+  const stopWorker = (workerId: string) =>
+    session.connection.request({ kind: "StopWorker", workerId });
 
   // In the capture phase, so that the editor does not take these for line breaks.
   function onKeyDown(event: KeyboardEvent) {
@@ -75,6 +75,7 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
       ref={editor}
       draft={session.sync.draft(id)}
       language={language}
+      readOnly={!writable}
       failure={outputs.find((output) => output.kind === "Failure")?.position ?? null}
       onType={(changes) => session.sync.type(id, changes)}
     />
@@ -93,7 +94,7 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
       tabIndex={-1}
       onKeyDownCapture={onKeyDown}
     >
-      {near && (
+      {near && writable && (
         <IconButton
           icon={Plus}
           label="Insert a paragraph here"
@@ -103,18 +104,23 @@ function Card({ paragraph, eager }: { paragraph: Paragraph; eager: boolean }) {
         />
       )}
       <div ref={card} className="card">
-        <ParagraphBar paragraph={paragraph} language={language} near={near} />
+        <ParagraphBar
+          paragraph={{ ...paragraph, display }}
+          language={language}
+          near={near}
+          change={changeDisplay}
+        />
         {!display.codeHidden && code}
         {showsOutput && (
           <Outputs
+            noteId={session.noteId}
             outputs={shownOutputs}
-            views={paragraph.views}
+            views={views}
             running={status === "RUNNING"}
             near={near}
             onEditSource={editSource}
-            onView={(outputIndex, view) =>
-              session.sync.edit({ kind: "SetView", paragraphId: id, outputIndex, view })
-            }
+            onView={changeView}
+            onStopWorker={runnable ? stopWorker : undefined}
           />
         )}
       </div>

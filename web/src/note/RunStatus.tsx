@@ -1,10 +1,7 @@
 import { Ban, Check, CircleAlert, CircleSlash, Clock, LoaderCircle } from "lucide-react";
-import { useEffect, useState } from "react";
 import type { Paragraph } from "../generated/messages";
-import { useServer } from "../server/connection";
+import { Elapsed } from "../ui/Elapsed";
 import { duration, moment } from "../ui/words";
-
-const TICK_MILLISECONDS = 100;
 
 const APPEARANCES = {
   QUEUED: { icon: Clock, label: "Queued" },
@@ -39,14 +36,4 @@ export function RunStatus({ paragraph }: { paragraph: Paragraph }) {
       {run?.startedAt && run.endedAt ? <time>{duration(run.endedAt - run.startedAt)}</time> : null}
     </small>
   );
-}
-
-function Elapsed({ since }: { since: number }) {
-  const clockOffset = useServer((server) => server.clockOffset);
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), TICK_MILLISECONDS);
-    return () => clearInterval(timer);
-  }, []);
-  return <time>{duration(now + clockOffset - since)}</time>;
 }

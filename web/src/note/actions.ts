@@ -1,4 +1,5 @@
-import { hasCode, inheritedPrefix, languageOf, prefixOf } from "../editor/prefix";
+import { hasCode, inheritedPrefix, prefixOf } from "../editor/prefix";
+import { languageOf } from "../editor/target";
 import type { Command, Display, Paragraph, ParagraphId } from "../generated/messages";
 import { useServer } from "../server/connection";
 import { newParagraphId } from "../server/ids";
@@ -79,15 +80,16 @@ export function removeParagraph(session: NoteSession, { id, display, views }: Pa
 function hideIfMarkdown(session: NoteSession, paragraph: Paragraph): void {
   const { note, link } = session.store.getState();
   const { codeHidden, enabled } = paragraph.display;
-  if (!note || link !== "online" || codeHidden || !enabled) return;
+  if (!note || link !== "online" || codeHidden || !enabled || !session.may("WRITE")) return;
   const text = textOf(session, paragraph.id);
-  const language = languageOf(prefixOf(text), note.defaultInterpreter, useServer.getState().groups);
+  const language = languageOf(prefixOf(text), note.interpreters, useServer.getState().settings);
   if (language === "markdown" && hasCode(text)) {
     setDisplay(session, paragraph, { codeHidden: true, outputHidden: false });
   }
 }
 
 export function runParagraph(session: NoteSession, paragraph: Paragraph): void {
+  if (!session.may("RUN")) return;
   session.sync.run({ kind: "RunParagraph", noteId: session.noteId, paragraphId: paragraph.id });
   hideIfMarkdown(session, paragraph);
 }
@@ -97,7 +99,9 @@ export function runAndAdvance(session: NoteSession, paragraph: Paragraph): void 
   const nextIndex = indexOf(session, paragraph.id) + 1;
   const next = paragraphsOf(session)[nextIndex];
   if (next) focus(session, next.id);
-  else if (hasCode(textOf(session, paragraph.id))) insertParagraph(session, nextIndex);
+  else if (session.may("WRITE") && hasCode(textOf(session, paragraph.id))) {
+    insertParagraph(session, nextIndex);
+  }
 }
 
 export function runAll(session: NoteSession): void {

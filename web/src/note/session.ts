@@ -1,7 +1,9 @@
 import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
-import type { NoteId, Paragraph, ParagraphId } from "../generated/messages";
+import type { Interpreters, NoteId, Paragraph, ParagraphId } from "../generated/messages";
 import { Connection } from "../server/connection";
+import { currentUser } from "../server/login";
+import { allows, type Right } from "../server/rights";
 import { NoteSync, type SyncState } from "../sync/noteSync";
 import { showError } from "../ui/Toasts";
 
@@ -11,7 +13,8 @@ interface PageState extends SyncState {
   readonly focusWanted: ParagraphId | null;
 }
 
-const sessions = new Map<NoteId, NoteSession>();
+/** By user and note, so that unsaved typing waits for whoever typed it. */
+const sessions = new Map<string, NoteSession>();
 
 /**
  * An open note. It has a socket of its own and outlives its page until the server has all of its
@@ -20,6 +23,8 @@ const sessions = new Map<NoteId, NoteSession>();
 export class NoteSession {
   readonly store = createStore<PageState>(() => ({
     note: null,
+    access: null,
+    notice: "",
     link: "connecting",
     saved: true,
     unsavedBecause: null,
@@ -31,7 +36,10 @@ export class NoteSession {
   readonly connection: Connection;
   private shown = true;
 
-  private constructor(readonly noteId: NoteId) {
+  private constructor(
+    readonly noteId: NoteId,
+    private readonly key: string,
+  ) {
     this.sync = new NoteSync(noteId, {
       send: (request) => this.connection.send(request),
       publish: (state) => this.publish(state),
@@ -41,10 +49,16 @@ export class NoteSession {
   }
 
   static show(noteId: NoteId): NoteSession {
-    const session = sessions.get(noteId) ?? new NoteSession(noteId);
-    sessions.set(noteId, session);
+    const key = `${currentUser()}/${noteId}`;
+    const session = sessions.get(key) ?? new NoteSession(noteId, key);
+    sessions.set(key, session);
     session.shown = true;
     return session;
+  }
+
+  may(needed: Right): boolean {
+    const { access, goneBecause } = this.store.getState();
+    return goneBecause === null && allows(access?.level, needed);
   }
 
   hide(): void {
@@ -62,13 +76,17 @@ export class NoteSession {
     const { saved, goneBecause } = this.store.getState();
     if (!this.shown && (saved || goneBecause !== null)) {
       this.connection.close();
-      sessions.delete(this.noteId);
+      sessions.delete(this.key);
     }
   }
 }
 
+export function hasUnsavedEdits(): boolean {
+  return [...sessions.values()].some(({ store }) => !store.getState().saved);
+}
+
 addEventListener("beforeunload", (event) => {
-  if ([...sessions.values()].some(({ store }) => !store.getState().saved)) event.preventDefault();
+  if (hasUnsavedEdits()) event.preventDefault();
 });
 
 export const SessionContext = createContext<NoteSession | null>(null);
@@ -79,4 +97,14 @@ export function useSession(): NoteSession {
 
 export function useNote<Selected>(selector: (state: PageState) => Selected): Selected {
   return useStore(useSession().store, selector);
+}
+
+export function useMay(needed: Right): boolean {
+  const session = useSession();
+  return useNote(() => session.may(needed));
+}
+
+/** For what is shown only once the note has arrived. */
+export function useInterpreters(): Interpreters {
+  return useNote((state) => state.note?.interpreters as Interpreters);
 }

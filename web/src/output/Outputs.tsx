@@ -1,13 +1,18 @@
 import "./output.css";
+import { Download } from "lucide-react";
 import { ErrorBoundary, type FallbackProps } from "react-error-boundary";
-import type { Failure, Output, Paragraph, View } from "../generated/messages";
+import type { Failure, NoteId, Output, Paragraph, View } from "../generated/messages";
+import { downloadWholeText } from "../server/files";
+import { showError } from "../ui/Toasts";
 import { messageOf } from "../ui/words";
 import { HtmlOutput } from "./HtmlOutput";
 import { MarkdownOutput } from "./MarkdownOutput";
+import { OfferOutput } from "./OfferOutput";
 import { RowsOutput } from "./RowsOutput";
 import { AnsiText, TextOutput } from "./TextOutput";
 
 interface Props {
+  readonly noteId: NoteId;
   readonly outputs: readonly Output[];
   readonly views: Paragraph["views"];
   readonly running: boolean;
@@ -15,13 +20,23 @@ interface Props {
   readonly near: boolean;
   readonly onView: (outputIndex: number, view: View) => void;
   readonly onEditSource: () => void;
+  /** Absent for someone who may not. */
+  readonly onStopWorker?: (workerId: string) => Promise<unknown>;
 }
 
-export function Outputs({ outputs, views, running, near, onView, onEditSource }: Props) {
+export function Outputs(props: Props) {
+  const { noteId, outputs, views, running, near, onView, onEditSource, onStopWorker } = props;
   function draw(output: Output, index: number) {
     switch (output.kind) {
       case "Text":
-        return <TextOutput text={output.text} growing={running} />;
+        return (
+          <>
+            <TextOutput text={output.text} growing={running} />
+            {output.wholeId && <WholeTextButton noteId={noteId} wholeId={output.wholeId} />}
+          </>
+        );
+      case "Offer":
+        return <OfferOutput key={output.workerId} offer={output} onAccept={onStopWorker} />;
       case "Rows":
         return (
           <RowsOutput
@@ -56,6 +71,18 @@ export function Outputs({ outputs, views, running, near, onView, onEditSource }:
       </ErrorBoundary>
     </div>
   ));
+}
+
+function WholeTextButton({ noteId, wholeId }: { noteId: NoteId; wholeId: string }) {
+  const download = () => downloadWholeText(noteId, wholeId).catch(showError);
+  return (
+    <footer className="whole-text">
+      <small className="muted">The middle of this output is omitted.</small>
+      <button type="button" className="button quiet" onClick={download}>
+        <Download /> Download the whole output
+      </button>
+    </footer>
+  );
 }
 
 function FailureOutput({ message, detail }: Pick<Failure, "message" | "detail">) {

@@ -1,7 +1,8 @@
 import { create } from "zustand";
-import type { Command, Done, Group, Message, Refused, Request } from "../generated/messages";
+import type { Command, Done, Message, Outline, Refused, Request } from "../generated/messages";
+import { UNREACHABLE } from "./api";
 import { newRequestId } from "./ids";
-import { signOutIfRejected, socketProtocols, useLogin } from "./login";
+import { currentUser, signOutIfRejected, socketProtocols, tokenOf, useLogin } from "./login";
 
 const FIRST_RETRY_MILLISECONDS = 200;
 const LONGEST_RETRY_MILLISECONDS = 4000;
@@ -10,47 +11,72 @@ export type Link = "connecting" | "online" | "offline";
 
 interface ServerFacts {
   readonly version: string;
-  readonly groups: readonly Group[];
+  /** Empty until the server has said who is signed in. */
+  readonly user: string;
+  readonly admin: boolean;
+  readonly settings: readonly Outline[];
   /** The server's time less this browser's, in milliseconds. */
   readonly clockOffset: number;
 }
 
-export const useServer = create<ServerFacts>(() => ({ version: "", groups: [], clockOffset: 0 }));
+const UNKNOWN: ServerFacts = { version: "", user: "", admin: false, settings: [], clockOffset: 0 };
+
+export const useServer = create<ServerFacts>(() => UNKNOWN);
+
+useLogin.subscribe((now, before) => {
+  if (now.login?.user !== before.login?.user) useServer.setState({ user: "", admin: false });
+});
 
 export interface Listener {
-  /** Each new socket starts with a `Welcome`. */
+  /** Each new socket starts with a `Welcome`, which is the only one that is passed on. */
   receive(message: Message): void;
   disconnected(): void;
 }
 
-/** A socket to the server, which is opened again whenever it drops. */
+/**
+ * A socket to the server, which is opened again whenever it drops. It belongs to the user who made
+ * it and waits while another is signed in, so that nobody's edits are sent as someone else's.
+ */
 export class Connection {
+  private readonly user = currentUser();
   private socket: WebSocket | undefined;
+  private token: string | undefined;
+  private welcomed = false;
   private retryTimer: number | undefined;
   private failures = 0;
   private readonly awaited = new Map<string, (answer: Done | Refused | null) => void>();
-  private readonly stopWatchingLogin = useLogin.subscribe(() => this.open());
+  private readonly stopWatchingLogin = useLogin.subscribe(() => {
+    if (this.socket && this.token !== tokenOf(this.user)) this.dropped();
+    this.open();
+  });
 
   constructor(private readonly listener: Listener) {
     this.open();
   }
 
   private open(): void {
-    const { token } = useLogin.getState();
-    if (this.socket || token === null) return;
+    const token = tokenOf(this.user);
+    if (this.socket || token === undefined) return;
+    this.token = token;
     clearTimeout(this.retryTimer);
     const address = new URL("api/v1/socket", location.href);
     address.protocol = address.protocol.replace("http", "ws");
     this.socket = new WebSocket(address, socketProtocols(token));
     this.socket.onmessage = (event) => this.receive(JSON.parse(event.data));
-    this.socket.onclose = () => this.dropped(token);
+    this.socket.onclose = () => {
+      this.dropped();
+      // A socket does not tell why it was refused.
+      void signOutIfRejected(token);
+    };
   }
 
   private receive(message: Message): void {
     if (message.kind === "Welcome") {
       this.failures = 0;
-      const { version, groups, now } = message;
-      useServer.setState({ version, groups, clockOffset: now - Date.now() });
+      const { version, user, admin, settings, now } = message;
+      useServer.setState({ version, user, admin, settings, clockOffset: now - Date.now() });
+      if (this.welcomed) return;
+      this.welcomed = true;
     } else if (message.kind === "Done" || message.kind === "Refused") {
       this.awaited.get(message.requestId)?.(message);
       this.awaited.delete(message.requestId);
@@ -58,15 +84,22 @@ export class Connection {
     this.listener.receive(message);
   }
 
-  private dropped(token: string): void {
-    this.socket = undefined;
+  private dropped(): void {
+    this.hangUp();
+    const delay = FIRST_RETRY_MILLISECONDS * 2 ** this.failures++;
+    this.retryTimer = setTimeout(() => this.open(), Math.min(delay, LONGEST_RETRY_MILLISECONDS));
     for (const settle of this.awaited.values()) settle(null);
     this.awaited.clear();
     this.listener.disconnected();
-    // A socket does not tell why it was refused.
-    void signOutIfRejected(token);
-    const delay = FIRST_RETRY_MILLISECONDS * 2 ** this.failures++;
-    this.retryTimer = setTimeout(() => this.open(), Math.min(delay, LONGEST_RETRY_MILLISECONDS));
+  }
+
+  private hangUp(): void {
+    if (this.socket) {
+      this.socket.onclose = null;
+      this.socket.close();
+    }
+    this.socket = undefined;
+    this.welcomed = false;
   }
 
   /** For a caller that follows the answers itself, and sends only while connected. */
@@ -76,9 +109,7 @@ export class Connection {
 
   request(command: Command): Promise<Done> {
     return new Promise((resolve, reject) => {
-      if (this.socket?.readyState !== WebSocket.OPEN) {
-        throw new Error("The server cannot be reached. Try again once it is back.");
-      }
+      if (this.socket?.readyState !== WebSocket.OPEN) throw new Error(UNREACHABLE);
       const id = newRequestId();
       this.awaited.set(id, (answer) =>
         answer?.kind === "Done"
@@ -92,9 +123,6 @@ export class Connection {
   close(): void {
     this.stopWatchingLogin();
     clearTimeout(this.retryTimer);
-    if (this.socket) {
-      this.socket.onclose = null;
-      this.socket.close();
-    }
+    this.hangUp();
   }
 }

@@ -1,23 +1,30 @@
 import type { NoteId, NotePath } from "../generated/messages";
-import { authorization } from "./login";
+import { accepted, bodyOf } from "./api";
+import { call } from "./login";
 import { noteName } from "./paths";
 
-async function call(path: string, options: RequestInit = {}): Promise<string> {
-  const response = await fetch(path, { ...options, headers: authorization() });
-  const reply: { message: string; body: string } = await response.json();
-  if (!response.ok) throw new Error(reply.message);
-  return reply.body;
+function save(content: Blob, name: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
 }
 
 export function importNote(file: File): Promise<NoteId> {
-  return call("api/notebook/import", { method: "POST", body: file });
+  return bodyOf(call("notebook/import", { method: "POST", body: file }));
 }
 
 export async function exportNote(id: NoteId, path: NotePath): Promise<void> {
-  const content = await call(`api/notebook/export/${encodeURIComponent(id)}`);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([content]));
-  link.download = `${noteName(path)}.zpln`;
-  link.click();
-  URL.revokeObjectURL(link.href);
+  const content = await bodyOf<string>(call(`notebook/export/${encodeURIComponent(id)}`));
+  save(new Blob([content]), `${noteName(path)}.zpln`);
+}
+
+export async function downloadWholeText(noteId: NoteId, wholeId: string): Promise<void> {
+  const path = `v1/notes/${encodeURIComponent(noteId)}/texts/${encodeURIComponent(wholeId)}`;
+  save(await (await accepted(call(path))).blob(), "output.txt");
+}
+
+export async function workerLog(workerId: string): Promise<string> {
+  return (await accepted(call(`v1/workers/${workerId}/log`))).text();
 }

@@ -1,19 +1,46 @@
 import { create } from "zustand";
+import { accepted, bodyOf, type Call, fetchWith, utf8Bytes } from "./api";
 
 // Not a cookie, which the browser would also send to every other port of this host.
-const STORAGE_KEY = "aloft.token";
+const STORAGE_KEY = "aloft.login";
 
-export const useLogin = create(() => ({ token: localStorage.getItem(STORAGE_KEY) }));
+export const ADMIN = "admin";
 
-/** Throws if the server cannot be reached, which says nothing about the token. */
-async function isRejected(token: string): Promise<boolean> {
-  const response = await fetch("api/version", { headers: authorization(token) });
-  return response.status === 401;
+interface Login {
+  readonly user: string;
+  readonly token: string;
 }
 
-export function authorization(token = useLogin.getState().token): HeadersInit {
-  // A header is bytes, given one to a character.
-  return { Authorization: `Bearer ${utf8Bytes(token ?? "")}` };
+interface LoginState {
+  readonly login: Login | null;
+  /** A change of password ends the old token before the new one arrives. */
+  readonly renewing: boolean;
+}
+
+function storedLogin(): Login | null {
+  return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "null");
+}
+
+export const useLogin = create<LoginState>(() => ({ login: storedLogin(), renewing: false }));
+
+function keep(login: Login | null): void {
+  localStorage.setItem(STORAGE_KEY, JSON.stringify(login));
+  useLogin.setState({ login });
+}
+
+export function currentUser(): string | undefined {
+  return useLogin.getState().login?.user;
+}
+
+/** The token to connect with, while this user is the one who is signed in. */
+export function tokenOf(user: string | undefined): string | undefined {
+  const { login, renewing } = useLogin.getState();
+  return login?.user === user && !renewing ? login?.token : undefined;
+}
+
+/** Calls the API as whoever is signed in. */
+export function call(path: string, options?: Call): Promise<Response> {
+  return fetchWith(useLogin.getState().login?.token ?? "", path, options);
 }
 
 /** A browser cannot add headers to a socket, so the token travels as a subprotocol. */
@@ -22,24 +49,44 @@ export function socketProtocols(token: string): string[] {
   return ["aloft", `token.${encoded.replaceAll("=", "")}`];
 }
 
-function utf8Bytes(text: string): string {
-  return String.fromCharCode(...new TextEncoder().encode(text));
+/** Throws if the server cannot be reached, which says nothing about the token. */
+async function isRejected(token: string): Promise<boolean> {
+  return (await fetchWith(token, "version")).status === 401;
 }
 
 /** A wrong token is never kept, so a stale link cannot displace one that works. */
-export async function signIn(token: string): Promise<void> {
+export async function signInWithToken(token: string): Promise<void> {
   if (await isRejected(token)) {
     throw new Error("The server does not accept this token.");
   }
-  localStorage.setItem(STORAGE_KEY, token);
-  useLogin.setState({ token });
+  keep({ user: ADMIN, token });
+}
+
+async function keepGranted(user: string, reply: Promise<Response>): Promise<void> {
+  const { token } = await bodyOf<{ token: string }>(reply);
+  keep({ user, token });
+}
+
+export function signInWithPassword(user: string, password: string): Promise<void> {
+  return keepGranted(user, call("v1/login", { method: "POST", body: { user, password } }));
+}
+
+export function changePassword(user: string, current: string, password: string): Promise<void> {
+  useLogin.setState({ renewing: true });
+  const reply = call("v1/password", { method: "PUT", body: { current, password } });
+  return keepGranted(user, reply).finally(() => useLogin.setState({ renewing: false }));
+}
+
+/** This browser forgets the token even if the server cannot be told. */
+export async function logOut(): Promise<void> {
+  const reply = call("v1/logout", { method: "POST" });
+  keep(null);
+  await accepted(reply);
 }
 
 export async function signOutIfRejected(token: string): Promise<void> {
   const rejected = await isRejected(token).catch(() => false);
-  if (rejected && useLogin.getState().token === token) {
-    useLogin.setState({ token: null });
-  }
+  if (rejected && tokenOf(currentUser()) === token) useLogin.setState({ login: null });
 }
 
 /** Takes the token of a login link out of the address bar and the history. */
@@ -47,11 +94,11 @@ export async function signInFromLink(): Promise<void> {
   const encoded = /^#token=(.*)/.exec(location.hash)?.[1];
   if (encoded !== undefined) {
     history.replaceState(null, "", "#/");
-    await signIn(new URLSearchParams(`token=${encoded}`).get("token") ?? "");
+    await signInWithToken(new URLSearchParams(`token=${encoded}`).get("token") ?? "");
   }
 }
 
 // Signing in again in one tab serves the others, which may hold unsaved typing.
 addEventListener("storage", (event) => {
-  if (event.key === STORAGE_KEY) useLogin.setState({ token: event.newValue });
+  if (event.key === STORAGE_KEY) useLogin.setState({ login: storedLogin() });
 });

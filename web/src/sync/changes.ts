@@ -21,7 +21,7 @@ export function findParagraph(note: Note, id: ParagraphId): Paragraph | undefine
 export function applyChange(note: Note, change: Change): Note {
   switch (change.kind) {
     case "HeaderChanged":
-      return { ...note, path: change.path, defaultInterpreter: change.defaultInterpreter };
+      return { ...note, path: change.path, interpreters: change.interpreters };
     case "ParagraphInserted":
       return { ...note, paragraphs: note.paragraphs.toSpliced(change.index, 0, change.paragraph) };
     case "ParagraphRemoved":
@@ -60,8 +60,8 @@ export function applyChange(note: Note, change: Change): Note {
 /** The note as it should be once the server accepts the edit, to be shown meanwhile. */
 export function predict(note: Note, edit: LayoutEdit): Note {
   switch (edit.kind) {
-    case "SetDefaultInterpreter":
-      return { ...note, defaultInterpreter: edit.setting };
+    case "SetInterpreters":
+      return { ...note, interpreters: edit.interpreters };
     case "InsertParagraph": {
       const { paragraphId: id, index, text, display } = edit;
       const blank = { textVersion: 0, views: {}, waiting: [], run: null, outputs: [] };

@@ -92,3 +92,22 @@ test("edits that the server cannot store are kept until it can", () => {
   settle(mine);
   expect(hub.texts).toEqual(["middle!", "new"]);
 });
+
+const RIGHTS = { owners: [], writers: [], runners: [], readers: [] };
+
+test.each([true, false])("what was missed without rights is fetched (told: %s)", (told) => {
+  const { mine, theirs } = twoBrowsers();
+  theirs.type("a", { insert: " missed" });
+  settle(theirs);
+  mine.socket.messages.length = 0;
+  if (told) {
+    mine.socket.messages.push(
+      { kind: "NoteGone", noteId: "note" },
+      { kind: "NoteRights", noteId: "note", level: "READ", rights: RIGHTS },
+    );
+  }
+  theirs.type("a", { insert: " seen" });
+  settle(theirs, mine);
+  expect(mine.texts).toEqual(["middle missed seen"]);
+  expect(mine.state?.goneBecause).toBeNull();
+});

@@ -1,9 +1,11 @@
 import type { ChangeSet } from "@codemirror/state";
 import type {
+  Changed,
   Edit,
   Message,
   Note,
   NoteId,
+  NoteRights,
   ParagraphId,
   Refused,
   Request,
@@ -12,12 +14,17 @@ import type {
 } from "../generated/messages";
 import type { Link } from "../server/connection";
 import { newRequestId } from "../server/ids";
+import { allows } from "../server/rights";
 import type { LayoutEdit } from "./changes";
 import type { Draft } from "./draft";
 import { Replica } from "./replica";
 
 export interface SyncState {
   readonly note: Note | null;
+  /** Comes just after the note. */
+  readonly access: NoteRights | null;
+  /** Something to know about the note's variables, or empty. */
+  readonly notice: string;
   readonly link: Link;
   readonly saved: boolean;
   /** Why the server would not store an edit. The edit is kept, and tried again with the next. */
@@ -35,6 +42,8 @@ export interface SyncPorts {
 /** Keeps a replica in step with the server: decides what to send when, and reads the answers. */
 export class NoteSync {
   private replica: Replica | null = null;
+  private access: NoteRights | null = null;
+  private notice = "";
   private link: Link = "connecting";
   private unsavedBecause: string | null = null;
   private goneBecause: string | null = null;
@@ -87,19 +96,21 @@ export class NoteSync {
 
   receive(message: Message): void {
     switch (message.kind) {
-      case "Welcome": {
-        this.openingId = newRequestId();
-        const since = this.replica?.revision ?? null;
-        const command = { kind: "OpenNote", noteId: this.noteId, since } as const;
-        this.ports.send({ id: this.openingId, command });
+      case "Welcome":
+        this.open();
         break;
-      }
       case "Snapshot":
         if (this.replica) this.replica.replace(message);
         else this.replica = new Replica(message);
         break;
       case "Changed":
-        this.opened.changed(message);
+        this.changed(message);
+        break;
+      case "NoteRights":
+        this.rightsChanged(message);
+        break;
+      case "NoteNotice":
+        this.notice = message.text;
         break;
       case "Done":
         this.done(message.requestId);
@@ -108,14 +119,39 @@ export class NoteSync {
         this.refused(message);
         break;
       case "NoteGone":
-        this.goneBecause = "This note has been deleted, or its file can no longer be read.";
+        this.goneBecause =
+          "This note has been deleted, is no longer shared with you, or cannot be read.";
         break;
     }
     this.advance();
   }
 
+  private open(): void {
+    this.openingId = newRequestId();
+    const since = this.replica?.revision ?? null;
+    const command = { kind: "OpenNote", noteId: this.noteId, since } as const;
+    this.ports.send({ id: this.openingId, command });
+  }
+
+  /** The server sends nothing while the user may not read the note, which leaves a gap. */
+  private catchUp(): void {
+    if (this.openingId === null) this.open();
+  }
+
+  private changed(message: Changed): void {
+    if (message.version === this.opened.revision.version + 1) this.opened.changed(message);
+    else this.catchUp();
+  }
+
+  private rightsChanged(access: NoteRights): void {
+    this.access = access;
+    if (allows(access.level, "WRITE")) this.unsavedBecause = null;
+    if (this.goneBecause !== null) this.catchUp();
+  }
+
   private done(requestId: string): void {
     if (requestId === this.openingId) {
+      this.openingId = null;
       this.link = "online";
       this.goneBecause = null;
       this.unsavedBecause = null;
@@ -126,7 +162,10 @@ export class NoteSync {
   }
 
   private refused({ requestId, reason, message }: Refused): void {
-    if (requestId === this.openingId) this.goneBecause = message;
+    if (requestId === this.openingId) {
+      this.openingId = null;
+      this.goneBecause = message;
+    }
     if (this.sentRuns.delete(requestId)) this.ports.warn(message);
     const sent = this.inFlight.get(requestId);
     this.inFlight.delete(requestId);
@@ -144,7 +183,7 @@ export class NoteSync {
   }
 
   private advance(): void {
-    const { replica, link, unsavedBecause, goneBecause } = this;
+    const { replica, access, notice, link, unsavedBecause, goneBecause } = this;
     const obstacle =
       goneBecause ?? unsavedBecause ?? (link === "online" ? null : "The server cannot be reached.");
     if (replica && obstacle === null) {
@@ -156,7 +195,8 @@ export class NoteSync {
       this.ports.warn(`Nothing was run. ${obstacle}`);
     }
     const saved = replica?.saved() ?? true;
-    this.ports.publish({ note: replica?.note ?? null, link, saved, unsavedBecause, goneBecause });
+    const note = replica?.note ?? null;
+    this.ports.publish({ note, access, notice, link, saved, unsavedBecause, goneBecause });
   }
 
   private sendEdits(replica: Replica): void {

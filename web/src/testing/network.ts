@@ -164,7 +164,9 @@ export class Browser {
     this.sync.disconnected();
     this.socket = {
       requests: [],
-      messages: [{ kind: "Welcome", version: "", now: 0, groups: [] }],
+      messages: [
+        { kind: "Welcome", version: "", now: 0, user: "admin", admin: true, settings: [] },
+      ],
     };
     return dropped;
   }

@@ -8,7 +8,8 @@ export function paragraphOf(id: string, text: string): Paragraph {
 
 export function noteOf(texts: Record<string, string>): Note {
   const paragraphs = Object.entries(texts).map(([id, text]) => paragraphOf(id, text));
-  return { id: "note", path: "/Note", defaultInterpreter: "spark", paragraphs };
+  const interpreters = { defaultSetting: "spark", aliases: {} };
+  return { id: "note", path: "/Note", interpreters, paragraphs };
 }
 
 export function tableOf(kinds: Record<string, Kind>, ...rows: (string | null)[][]): Table {

@@ -18,6 +18,7 @@ export function Form({ action, danger, onSubmit, onCancel, children }: FormProps
     event.preventDefault();
     const fields = new FormData(event.currentTarget);
     setBusy(true);
+    setError("");
     onSubmit((name) => String(fields.get(name)))
       .catch((failure) => setError(messageOf(failure)))
       .finally(() => setBusy(false));
@@ -26,12 +27,12 @@ export function Form({ action, danger, onSubmit, onCancel, children }: FormProps
   return (
     <form className="form" onSubmit={submit}>
       {children}
-      {error && (
-        <p className="danger" role="alert">
-          {error}
-        </p>
-      )}
       <footer>
+        {error && (
+          <p className="danger" role="alert">
+            {error}
+          </p>
+        )}
         {onCancel && (
           <button type="button" className="button" onClick={onCancel}>
             Cancel

@@ -3,7 +3,13 @@ import { Ellipsis, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "./IconButton";
 
-export function Menu({ label, children }: { label: string; children: ReactNode }) {
+interface Props {
+  readonly label: string;
+  readonly icon?: LucideIcon;
+  readonly children: ReactNode;
+}
+
+export function Menu({ label, icon = Ellipsis, children }: Props) {
   // An item may have sent the focus elsewhere, such as to a new paragraph, and there it stays.
   const keepMovedFocus = (event: Event) => {
     if (document.activeElement !== document.body) event.preventDefault();
@@ -11,7 +17,7 @@ export function Menu({ label, children }: { label: string; children: ReactNode }
   return (
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger asChild>
-        <IconButton icon={Ellipsis} label={label} />
+        <IconButton icon={icon} label={label} />
       </Dropdown.Trigger>
       <Dropdown.Portal>
         <Dropdown.Content
@@ -45,6 +51,10 @@ export function MenuItem({ icon: Icon, label, danger, ...item }: ItemProps) {
   );
 }
 
+export function MenuLabel({ children }: { children: ReactNode }) {
+  return <Dropdown.Label className="menu-label">{children}</Dropdown.Label>;
+}
+
 export function MenuSeparator() {
   return <Dropdown.Separator className="menu-separator" />;
 }
@@ -59,7 +69,7 @@ interface ChoiceProps {
 export function MenuChoice({ label, value, choices, onChange }: ChoiceProps) {
   return (
     <>
-      <Dropdown.Label className="menu-label">{label}</Dropdown.Label>
+      <MenuLabel>{label}</MenuLabel>
       <Dropdown.RadioGroup
         className="menu-choices"
         aria-label={label}

@@ -1,8 +1,9 @@
-import { Moon, Sun } from "lucide-react";
+import { CloudOff, Moon, Sun } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "./IconButton";
 import { HOME_ADDRESS } from "./route";
 import { chooseTheme, useTheme } from "./theme";
+import { UserMenu } from "./UserMenu";
 
 export function TopBar({ children }: { children?: ReactNode }) {
   const other = useTheme() === "dark" ? "light" : "dark";
@@ -18,6 +19,15 @@ export function TopBar({ children }: { children?: ReactNode }) {
         label={`Use the ${other} theme`}
         onClick={() => chooseTheme(other)}
       />
+      <UserMenu />
     </header>
+  );
+}
+
+export function Reconnecting() {
+  return (
+    <span className="save-state warning" role="status">
+      <CloudOff /> Reconnecting…
+    </span>
   );
 }

@@ -21,3 +21,14 @@ const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeSty
 export function moment(milliseconds: number): string {
   return MOMENT.format(milliseconds);
 }
+
+export function bytes(count: number): string {
+  const mebibytes = Math.round(count / 2 ** 20);
+  return mebibytes < 1024 ? `${mebibytes} MiB` : `${(mebibytes / 1024).toFixed(1)} GiB`;
+}
+
+/** Like a duration, for a clock that ticks in seconds. */
+export function age(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  return seconds < 60 ? `${seconds} s` : duration(milliseconds);
+}

@@ -1,0 +1,48 @@
+import type { Interpreters, Member, Outline } from "../generated/messages";
+
+/** Every setting has this member, which changes its properties. */
+const CONF: Member = { name: "conf", language: "properties" };
+
+export interface Target {
+  /** What the note calls the setting, which may be an alias. */
+  readonly name: string;
+  readonly setting: string;
+  readonly language: string;
+}
+
+/** As on the server, a bare name is an interpreter of the default setting, or else a setting. */
+export function targetOf(
+  prefix: string,
+  { defaultSetting, aliases }: Interpreters,
+  settings: readonly Outline[],
+): Target | undefined {
+  function find(name: string, interpreter: string): Target | undefined {
+    const setting = Object.hasOwn(aliases, name) ? aliases[name] : name;
+    const outline = settings.find((each) => each.name === setting);
+    const members = outline ? [...outline.group.interpreters, CONF] : [];
+    const member = members.find((each) => interpreter === "" || each.name === interpreter);
+    return outline && member && { name, setting: outline.name, language: member.language };
+  }
+  const dot = prefix.indexOf(".");
+  if (dot >= 0) return find(prefix.slice(0, dot), prefix.slice(dot + 1));
+  if (prefix === "") return find(defaultSetting, "");
+  const member = Object.hasOwn(aliases, prefix) ? undefined : find(defaultSetting, prefix);
+  return member ?? find(prefix, "");
+}
+
+/** Notes from elsewhere name interpreters that this server lacks, and should still read well. */
+const USUAL_LANGUAGES: readonly (readonly [RegExp, string])[] = [
+  [/\.conf$/, CONF.language],
+  [/(sql|^hive|^jdbc)$/, "sql"],
+  [/(python|pyspark|pyflink)$/, "python"],
+  [/^(spark\d*|scalding|flink|dep)$/, "scala"],
+  [/^sh$/, "shell"],
+];
+
+export function languageOf(prefix: string, note: Interpreters, settings: readonly Outline[]) {
+  return (
+    targetOf(prefix, note, settings)?.language ??
+    USUAL_LANGUAGES.find(([names]) => names.test(prefix || note.defaultSetting))?.[1] ??
+    "text"
+  );
+}

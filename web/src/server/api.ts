@@ -1,0 +1,34 @@
+export interface Call {
+  readonly method?: "POST" | "PUT" | "DELETE";
+  /** A file is sent as it is, and anything else as JSON. */
+  readonly body?: object;
+}
+
+export function utf8Bytes(text: string): string {
+  return String.fromCharCode(...new TextEncoder().encode(text));
+}
+
+/** Throws only if the server cannot be reached. */
+export function fetchWith(token: string, path: string, { method, body }: Call = {}) {
+  return fetch(`api/${path}`, {
+    method,
+    body: body instanceof Blob ? body : JSON.stringify(body),
+    // A header is bytes, given one to a character.
+    headers: { Authorization: `Bearer ${utf8Bytes(token)}` },
+  }).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
+}
+
+export const UNREACHABLE = "The server cannot be reached. Try again once it is back.";
+
+/** Throws a refusal in the server's own words. */
+export async function accepted(reply: Promise<Response>): Promise<Response> {
+  const response = await reply;
+  if (!response.ok) throw new Error((await response.json()).message);
+  return response;
+}
+
+export async function bodyOf<Body>(reply: Promise<Response>): Promise<Body> {
+  return (await (await accepted(reply)).json()).body;
+}

@@ -1,0 +1,34 @@
+import type { Level, Rights } from "../generated/messages";
+
+export const EVERYONE = "*";
+
+export type Right = Exclude<Level, "NONE">;
+
+/** Each includes those before it. */
+export const RIGHTS: readonly Right[] = ["READ", "RUN", "WRITE", "OWN"];
+
+export function allows(level: Level | undefined, needed: Right): boolean {
+  return RIGHTS.indexOf(level as Right) >= RIGHTS.indexOf(needed);
+}
+
+export type Grants = ReadonlyMap<string, Right>;
+
+/** A name that is in several lists has the highest of their rights. */
+export function grantsOf({ owners, writers, runners, readers }: Rights): Grants {
+  const grants = new Map<string, Right>();
+  const lists = { OWN: owners, WRITE: writers, RUN: runners, READ: readers };
+  for (const right of RIGHTS.toReversed()) {
+    for (const name of lists[right]) grants.set(name, grants.get(name) ?? right);
+  }
+  return grants;
+}
+
+export function rightsOf(grants: Grants): Rights {
+  const holders = (right: Right) => [...grants.keys()].filter((name) => grants.get(name) === right);
+  return {
+    owners: holders("OWN"),
+    writers: holders("WRITE"),
+    runners: holders("RUN"),
+    readers: holders("READ"),
+  };
+}

@@ -1,0 +1,76 @@
+import { CircleUser, Cpu, KeyRound, LogOut, Users } from "lucide-react";
+import { useState } from "react";
+import { useServer } from "../server/connection";
+import { changePassword, logOut } from "../server/login";
+import { Dialog } from "./Dialog";
+import { Field, NewPasswordField } from "./Field";
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from "./Menu";
+import { INTERPRETERS_ADDRESS, USERS_ADDRESS } from "./route";
+import { showError, toast } from "./Toasts";
+
+export function UserMenu() {
+  const user = useServer((server) => server.user);
+  const admin = useServer((server) => server.admin);
+  const [changing, setChanging] = useState(false);
+  return (
+    <>
+      <Menu label="Account" icon={CircleUser}>
+        {user && (
+          <>
+            <MenuLabel>
+              Signed in as <strong>{user}</strong>
+            </MenuLabel>
+            <MenuSeparator />
+            {admin ? (
+              <AdminItems />
+            ) : (
+              <MenuItem
+                icon={KeyRound}
+                label="Change password"
+                onSelect={() => setChanging(true)}
+              />
+            )}
+          </>
+        )}
+        <MenuItem icon={LogOut} label="Log out" onSelect={() => logOut().catch(showError)} />
+      </Menu>
+      {changing && <PasswordDialog user={user} onClose={() => setChanging(false)} />}
+    </>
+  );
+}
+
+/** The admin has the token, and no password to change. */
+function AdminItems() {
+  return (
+    <>
+      <MenuItem
+        icon={Cpu}
+        label="Interpreters"
+        onSelect={() => location.assign(INTERPRETERS_ADDRESS)}
+      />
+      <MenuItem icon={Users} label="Users" onSelect={() => location.assign(USERS_ADDRESS)} />
+      <MenuSeparator />
+    </>
+  );
+}
+
+function PasswordDialog({ user, onClose }: { user: string; onClose: () => void }) {
+  async function change(field: (name: string) => string) {
+    if (field("password") !== field("again")) throw new Error("The new passwords differ.");
+    await changePassword(user, field("current"), field("password"));
+    toast({ text: "Your password is changed, and your other logins have ended." });
+  }
+  return (
+    <Dialog title="Change password" action="Change" onSubmit={change} onClose={onClose}>
+      <Field
+        label="Current password"
+        name="current"
+        type="password"
+        autoComplete="current-password"
+        required
+      />
+      <NewPasswordField label="New password" />
+      <Field label="Repeat it" name="again" type="password" autoComplete="new-password" required />
+    </Dialog>
+  );
+}
