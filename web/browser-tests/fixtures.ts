@@ -7,40 +7,66 @@ import { Server } from "./server";
 /** What Chromium itself logs when a server is away or refuses a token. */
 const TURNED_AWAY = /^WebSocket connection to .* failed|net::ERR_(CONNECTION|EMPTY)|status of 401/;
 
+/** What it logs for a wrong password, and for a login that has ended. */
+const LOGIN_REFUSED = /^WebSocket connection to .* failed|status of 40[13]/;
+
 interface Fixtures {
   server: Server;
-  /** Signs a page in by the printed link, and fails the test for errors on its console. */
-  signIn: (page: Page) => Promise<Page>;
+  /** Fails the test for errors on a page's console, apart from those that it is meant to cause. */
+  watch: (page: Page, expected?: RegExp) => Page;
+  /** A second browser, which has not signed in, and whose logins may be refused or ended. */
+  visitor: Page;
+  /** The admin, in a second browser. */
   otherPage: Page;
 }
 
+// biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
+async function serve({}, provide: (server: Server) => Promise<void>) {
+  const server = new Server(await mkdtemp(join(tmpdir(), "aloft-browser-")));
+  await server.start();
+  await provide(server);
+  await server.stop();
+  await rm(server.folder, { recursive: true });
+}
+
+async function followLink(page: Page, server: Server): Promise<Page> {
+  await page.goto(server.link);
+  await expect(page.getByRole("link", { name: "Spark and SQL" })).toBeVisible();
+  return page;
+}
+
+/** A test with a server of its own, which it may stop. Its page is signed in as the admin. */
 export const test = base.extend<Fixtures>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
-  server: async ({}, provide) => {
-    const server = new Server(await mkdtemp(join(tmpdir(), "aloft-browser-")));
-    await server.start();
-    await provide(server);
-    await server.stop();
-    await rm(server.folder, { recursive: true });
-  },
-  signIn: async ({ server }, provide) => {
+  server: serve,
+  watch: async ({ server }, provide) => {
     const errors: string[] = [];
-    await provide(async (page) => {
+    await provide((page, expected) => {
       page.on("pageerror", (error) => errors.push(String(error)));
       page.on("console", (message) => {
-        const excused = server.wasStopped && TURNED_AWAY.test(message.text());
-        if (message.type() === "error" && !excused) errors.push(message.text());
+        const text = message.text();
+        const excused = expected?.test(text) || (server.wasStopped && TURNED_AWAY.test(text));
+        if (message.type() === "error" && !excused) errors.push(text);
       });
-      await page.goto(server.link);
-      await expect(page.getByRole("link", { name: "Spark and SQL" })).toBeVisible();
       return page;
     });
     expect(errors).toEqual([]);
   },
-  page: async ({ page, signIn }, provide) => provide(await signIn(page)),
-  otherPage: async ({ browser, signIn }, provide) => {
-    const context = await browser.newContext();
-    await provide(await signIn(await context.newPage()));
-    await context.close();
+  page: async ({ page, server, watch }, provide) => provide(await followLink(watch(page), server)),
+  otherPage: async ({ browser, server, watch }, provide) => {
+    const page = watch(await browser.newPage());
+    await provide(await followLink(page, server));
+    await page.close();
   },
+  visitor: async ({ browser, server, watch }, provide) => {
+    const page = watch(await browser.newPage(), LOGIN_REFUSED);
+    await page.goto(server.address);
+    await provide(page);
+    await page.close();
+  },
+});
+
+/** These tests share one server and its started Spark, so each uses names of its own. */
+export const sharedTest = test.extend<object, { sharedServer: Server }>({
+  sharedServer: [serve, { scope: "worker" }],
+  server: ({ sharedServer }, provide) => provide(sharedServer),
 });

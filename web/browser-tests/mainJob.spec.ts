@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, type Locator } from "@playwright/test";
 import { expectTooltip, shapes } from "./charts";
-import { test } from "./fixtures";
+import { sharedTest, test } from "./fixtures";
 import {
   button,
   code,
@@ -119,7 +119,7 @@ test("a CSV file becomes a saved table and five charts, which outlast a restart"
   await expectScatter(query);
 });
 
-test("the tutorial runs from top to bottom", async ({ page }) => {
+sharedTest("the tutorial runs from top to bottom", async ({ page }) => {
   await page.getByRole("link", { name: "Spark and SQL" }).click();
   await button(page, "Run all").click();
   await expect(paragraph(page, -1)).toHaveAttribute("data-status", "QUEUED");

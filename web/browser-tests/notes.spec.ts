@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { test } from "./fixtures";
+import { sharedTest, test } from "./fixtures";
 import { button, choose, code, createNote, expectSaved, paragraph } from "./steps";
 
 test("a changed token leads to the sign-in page, and loses no typing", async ({ page, server }) => {
@@ -9,6 +9,7 @@ test("a changed token leads to the sign-in page, and loses no typing", async ({ 
   await server.stop();
   await code(page).fill("typed meanwhile");
   await server.start("another");
+  await button(page, "Use the admin's token").click();
   await page.getByLabel("Token").fill("wrong");
   await button(page, "Sign in").click();
   await expect(page.getByRole("alert")).toHaveText("The server does not accept this token.");
@@ -62,7 +63,7 @@ test("notes are renamed, filtered, exported, trashed, restored and deleted", asy
   await expect(page.getByText("The trash is empty")).toBeVisible();
 });
 
-test("paragraphs are arranged, and stay so", async ({ page }) => {
+sharedTest("paragraphs are arranged, and stay so", async ({ page }) => {
   const [first, second] = [paragraph(page, 0), paragraph(page, 1)];
   await createNote(page, "Layout");
   await code(page).fill("%sql one");
@@ -87,7 +88,7 @@ test("paragraphs are arranged, and stay so", async ({ page }) => {
   await expect(button(second, "Run")).toBeDisabled();
 });
 
-test("a long note has editors only near the screen", async ({ page, server }) => {
+sharedTest("a long note has editors only near the screen", async ({ page, server }) => {
   const paragraphs = Array.from({ length: 500 }, (_, index) => ({ text: `val n = ${index}` }));
   const file = join(server.folder, "long.zpln");
   await writeFile(file, JSON.stringify({ name: "Long", paragraphs }));
@@ -98,7 +99,7 @@ test("a long note has editors only near the screen", async ({ page, server }) =>
   expect(await code(page).count()).toBeLessThan(60);
 });
 
-test("the first load is under 300 kB", async ({ page, server }) => {
+sharedTest("the first load is under 300 kB", async ({ page, server }) => {
   await page.goto("about:blank");
   // Routing turns the cache off.
   await page.route("**", (route) => route.continue());

@@ -1,9 +1,9 @@
-import { writeFile } from "node:fs/promises";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { expectTooltip } from "./charts";
-import { test } from "./fixtures";
-import { button, choose, code, createNote, expectRows, run, start } from "./steps";
+import { sharedTest as test } from "./fixtures";
+import { button, choose, code, confirm, createNote, expectRows, run, start } from "./steps";
 
 test("output streams, a run can be cancelled, and a failure shows its place", async ({ page }) => {
   await createNote(page, "Runs");
@@ -29,13 +29,24 @@ test("output streams, a run can be cancelled, and a failure shows its place", as
   await expect(wrong.locator(".failed-code")).toHaveText("missing");
 
   await run(page, "val dropped = 1");
-  await choose(page, "Note actions", "Restart interpreter");
-  await button(page, "Restart").click();
-  await expect(page.getByRole("dialog")).toBeHidden();
+  await choose(page, "Note actions", "Restart spark");
+  await confirm(page, "Restart");
   await expect(await start(page, "dropped")).toContainText("not found: value dropped");
 
   await choose(page, "Note actions", "Clear all outputs");
   await expect(page.locator(".output")).toHaveCount(0);
+});
+
+test("a flood keeps its head and tail, and the whole can be downloaded", async ({ page }) => {
+  await createNote(page, "Flood");
+  const flood = await run(page, 'for (n <- 1 to 100000) println("line " + n)');
+  await expect(flood.locator(".printed")).toContainText("omitted");
+  await expect(flood.locator(".text-block").last()).toContainText("line 100000");
+  const download = page.waitForEvent("download");
+  await button(flood, "Download the whole output").click();
+  const lines = (await readFile(await (await download).path(), "utf8")).trimEnd().split("\n");
+  expect(lines).toHaveLength(100_000);
+  expect(lines.filter((line, index) => line !== `line ${index + 1}`)).toEqual([]);
 });
 
 test("tables are exact, and a part never passes for the whole", async ({ page }) => {

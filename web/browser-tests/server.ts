@@ -1,15 +1,20 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { promisify } from "node:util";
 
 const COMMAND = join(import.meta.dirname, "../../bin/aloft");
+
+/** It has characters that each of its encodings must escape. */
+const TOKEN = "s3cret+/=&?~~~";
 
 /** The real server. After a restart it has the same port and data, so open pages find it again. */
 export class Server {
   link = "";
   /** Whether it has been stopped, after which browsers report refused requests as errors. */
   wasStopped = false;
+  private inBackground = false;
   private child: ChildProcess | undefined;
 
   constructor(readonly folder: string) {}
@@ -18,10 +23,13 @@ export class Server {
     return new URL("/", this.link).href;
   }
 
-  /** The token has characters that each of its encodings must escape. */
-  async start(token = "s3cret+/=&?~~~"): Promise<void> {
+  private get data(): string {
+    return join(this.folder, "data");
+  }
+
+  async start(token = TOKEN): Promise<void> {
     const port = this.link ? new URL(this.link).port : "0";
-    const child = spawn(COMMAND, ["serve", "--port", port, "--data", join(this.folder, "data")], {
+    const child = spawn(COMMAND, ["serve", "--port", port, "--data", this.data], {
       env: { ...process.env, ALOFT_TOKEN: token },
       stdio: ["ignore", "pipe", "inherit"],
     });
@@ -37,6 +45,18 @@ export class Server {
     throw new Error("The server ended without printing its link.");
   }
 
+  /** Its successor runs in the background, with the same workers. */
+  async restart(): Promise<void> {
+    this.wasStopped = true;
+    this.inBackground = true;
+    await this.command("restart");
+  }
+
+  private async command(name: string): Promise<void> {
+    const env = { ...process.env, ALOFT_TOKEN: TOKEN };
+    await promisify(execFile)(COMMAND, [name, "--data", this.data], { env });
+  }
+
   /** Leaves its sockets open, but unread and unanswered. */
   freeze(): void {
     this.child?.kill("SIGSTOP");
@@ -48,6 +68,7 @@ export class Server {
 
   async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
     this.wasStopped = true;
+    if (this.inBackground) await this.command("stop");
     if (!this.child?.kill(signal)) return;
     this.thaw();
     await once(this.child, "exit");

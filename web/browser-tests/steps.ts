@@ -19,10 +19,17 @@ export async function choose(scope: Page | Locator, menu: string, item: string):
   await expect(trigger.page().getByRole("menu")).toBeHidden();
 }
 
-export async function createNote(page: Page, path: string): Promise<void> {
+/** Presses a button of the open dialog, and waits for the dialog to close. */
+export async function confirm(page: Page, action: string): Promise<void> {
+  await button(page.getByRole("dialog"), action).click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+}
+
+export async function createNote(page: Page, path: string, setting = "spark"): Promise<void> {
+  await page.getByRole("link", { name: "all notes" }).click();
   await button(page, "New note").click();
   await page.getByLabel("Name").fill(path);
-  await page.getByLabel("Default interpreter").selectOption("spark");
+  await page.getByLabel("Default interpreter").selectOption(setting);
   await button(page, "Create").click();
   await expect(code(page)).toBeFocused();
 }

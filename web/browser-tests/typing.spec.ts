@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { test } from "./fixtures";
+import { sharedTest, test } from "./fixtures";
 import { button, code, createNote, expectSaved, paragraph } from "./steps";
 
 for (const signal of ["SIGTERM", "SIGKILL"] as const) {
@@ -36,8 +36,8 @@ test("typing is saved after its page has been left", async ({ page, otherPage, s
   await expect(code(otherPage)).toHaveText("left behind");
 });
 
-test("a run waits for the typing before it", async ({ page, server }) => {
-  await createNote(page, "Draft");
+sharedTest("a run waits for the typing before it", async ({ page, server }) => {
+  await createNote(page, "Held run");
   server.freeze();
   await code(page).pressSequentially("%md every word");
   await page.keyboard.press("Shift+Enter");
@@ -47,29 +47,28 @@ test("a run waits for the typing before it", async ({ page, server }) => {
   await expect(code(paragraph(page, 1)).locator(".cm-line")).toHaveText(["%md", "and more"]);
 });
 
-test("two people type in one paragraph, and each undoes only their own", async ({
-  page,
-  otherPage,
-  server,
-}) => {
-  await createNote(page, "Shared");
-  await code(page).fill("|");
-  await otherPage.getByRole("link", { name: "Shared" }).click();
-  await expect(code(otherPage)).toHaveText("|");
-  await code(page).press("Home");
-  await code(otherPage).press("End");
-  const typeAtOnce = (left: string, right: string) =>
-    Promise.all([page.keyboard.type(left), otherPage.keyboard.type(right)]);
+sharedTest(
+  "two people type in one paragraph, and each undoes only their own",
+  async ({ page, otherPage, server }) => {
+    await createNote(page, "Shared");
+    await code(page).fill("|");
+    await otherPage.getByRole("link", { name: "Shared" }).click();
+    await expect(code(otherPage)).toHaveText("|");
+    await code(page).press("Home");
+    await code(otherPage).press("End");
+    const typeAtOnce = (left: string, right: string) =>
+      Promise.all([page.keyboard.type(left), otherPage.keyboard.type(right)]);
 
-  // Neither hears of the other's first edit in time, so one of them is sure to conflict.
-  server.freeze();
-  await typeAtOnce("one two ", " five six");
-  server.thaw();
-  await typeAtOnce("three four ", " seven eight");
-  for (const each of [page, otherPage]) {
-    await expect(code(each)).toHaveText("one two three four | five six seven eight");
-  }
+    // Neither hears of the other's first edit in time, so one of them is sure to conflict.
+    server.freeze();
+    await typeAtOnce("one two ", " five six");
+    server.thaw();
+    await typeAtOnce("three four ", " seven eight");
+    for (const each of [page, otherPage]) {
+      await expect(code(each)).toHaveText("one two three four | five six seven eight");
+    }
 
-  await otherPage.keyboard.press("Control+z");
-  await expect(code(page)).toHaveText(/^one two three four \|(?!.*eight)/);
-});
+    await otherPage.keyboard.press("Control+z");
+    await expect(code(page)).toHaveText(/^one two three four \|(?!.*eight)/);
+  },
+);
