@@ -50,7 +50,7 @@ sharedTest("a scoped setting keeps notes apart in one worker", async ({ page, ot
        spark.conf.get("spark.sql.shuffle.partitions")).mkString(" "))`,
     "hello north hidden 3",
   );
-  await run(otherPage, "val mine = 1");
+  await run(otherPage, 'val mine = 1; org.slf4j.LoggerFactory.getLogger("note").warn("logged")');
   await createNote(otherPage, "Scopes/Two", "scoped");
   await expect(await start(otherPage, "mine")).toContainText("not found: value mine");
 
@@ -59,7 +59,7 @@ sharedTest("a scoped setting keeps notes apart in one worker", async ({ page, ot
   await expect(worker).toContainText("admin in Scopes/Two");
   await expect(worker).toContainText(/pid \d+Idle[1-9]\d* MiB of \d/);
   await button(worker, "View log").click();
-  await expect(page.getByRole("dialog").locator(".printed")).toContainText(/spark/i);
+  await expect(page.getByRole("dialog").locator(".printed")).toContainText("logged");
   await confirm(page, "Close");
 
   await button(page, "Edit scoped").click();
@@ -81,6 +81,32 @@ sharedTest("a scoped setting keeps notes apart in one worker", async ({ page, ot
   await button(page, "Delete scoped").click();
   await confirm(page, "Delete");
   await expect(button(page, "Edit scoped")).toHaveCount(0);
+});
+
+sharedTest("a setting for other machines is saved as it was typed", async ({ page }) => {
+  const typed = {
+    Artifact: "org.example:tool:1",
+    Exclusions: "a:b,c:*",
+    Hosts: "localhost,etl@localhost",
+  };
+  const field = (name: string) => page.getByRole("textbox", { name, exact: true });
+  await startSetting(page, "remote");
+  await button(page, "Add dependency").click();
+  await button(page, "SSH hosts").click();
+  for (const [name, text] of Object.entries(typed)) await field(name).fill(text);
+  await button(page, "Create").click();
+  await button(page, "Edit remote").click();
+  for (const [name, text] of Object.entries(typed)) await expect(field(name)).toHaveValue(text);
+
+  await button(page, "Existing process").click();
+  await field("Host").fill("127.0.0.1");
+  await page.getByLabel("Port").fill("8090");
+  await page.getByLabel("Secret").fill("printed by the worker");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText("An existing process is one process");
+  await button(page, "Remove this dependency").click();
+  await button(page, "Save").click();
+  await expect(rowOf(page, "Settings", "remote")).toContainText("127.0.0.1:8090");
 });
 
 sharedTest("an alias picks the setting, which a conf paragraph can change", async ({ page }) => {

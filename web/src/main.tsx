@@ -1,6 +1,7 @@
 import "@fontsource/jetbrains-mono/400.css";
 import "./ui/base.css";
 import "./ui/controls.css";
+import "./ui/form.css";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { signInFromLink } from "./server/login";

@@ -1,4 +1,4 @@
-import { Cpu, ScrollText, Square } from "lucide-react";
+import { CircleStop, Cpu, ScrollText } from "lucide-react";
 import { useState } from "react";
 import type { State, WorkerInfo, WorkerList } from "../generated/messages";
 import type { Requester } from "../server/useConnection";
@@ -36,7 +36,7 @@ export function WorkerTable({ list, request }: { list: WorkerList; request: Requ
               <WorkerCells worker={worker} notePaths={list.notePaths} />
               <td>
                 <IconButton icon={ScrollText} label="View log" onClick={() => showLog(worker)} />
-                <IconButton icon={Square} label="Stop" onClick={() => askToStop(worker)} />
+                <IconButton icon={CircleStop} label="Stop" onClick={() => askToStop(worker)} />
               </td>
             </tr>
           ))}

@@ -1,6 +1,7 @@
 import { StreamLanguage } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
 
 interface Language {
   readonly label: string;
@@ -41,7 +42,7 @@ const LANGUAGES = new Map<string, Language>(
       label: "Properties",
       load: () =>
         import("@codemirror/legacy-modes/mode/properties").then(({ properties }) =>
-          StreamLanguage.define(properties),
+          StreamLanguage.define({ ...properties, tokenTable: { quote: tags.string } }),
         ),
     },
     markdown: {

@@ -38,9 +38,7 @@ export function MappingDialog({ onClose }: { onClose: () => void }) {
       </label>
       <div className="field">
         <span className="field-name">Aliases</span>
-        <small className="muted">
-          Make a name such as %spark mean another setting, in this note only.
-        </small>
+        <small className="muted">Make a name such as %spark mean another setting here.</small>
         <RowList
           noun="alias"
           rows={rows}

@@ -1,3 +1,5 @@
+export const UNREACHABLE = "The server cannot be reached. Try again once it is back.";
+
 export interface Call {
   readonly method?: "POST" | "PUT" | "DELETE";
   /** A file is sent as it is, and anything else as JSON. */
@@ -19,8 +21,6 @@ export function fetchWith(token: string, path: string, { method, body }: Call = 
     throw new Error(UNREACHABLE);
   });
 }
-
-export const UNREACHABLE = "The server cannot be reached. Try again once it is back.";
 
 /** Throws a refusal in the server's own words. */
 export async function accepted(reply: Promise<Response>): Promise<Response> {
