@@ -120,8 +120,11 @@ public final class Workers implements AutoCloseable {
     wanted.check();
     overrides.put(key, merged);
     Optional<Worker> running = Optional.ofNullable(assigned.get(key));
+    Optional<Worker> outdated = running.filter(worker -> !worker.setting.launchesAs(wanted));
+    // Whoever is offered the restart has to be allowed to take it.
+    outdated.ifPresent(worker -> worker.uses.add(use));
     running.ifPresent(keeper::changed);
-    return running.filter(worker -> !worker.setting.launchesAs(wanted)).map(worker -> worker.id);
+    return outdated.map(worker -> worker.id);
   }
 
   /** Drops the variables that one note sees as one user, and nobody else's. */

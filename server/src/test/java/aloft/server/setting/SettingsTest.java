@@ -75,10 +75,11 @@ class SettingsTest extends WithServer {
     assertThat(note.run("setting colour\nvariable SHADE")).isEqualTo("bluedark");
     assertThat(note.run(conf)).as("it changes nothing").isEmpty();
 
-    assertThat(note.run(conf.replace("blue", "green"))).contains("once its worker restarts");
-    assertThat(note.all("status")).containsExactly("ERROR");
+    TestNote newcomer = api.addUser("newcomer").noteFor(setting, "");
+    assertThat(newcomer.run(conf.replace("blue", "green"))).contains("once its worker restarts");
+    assertThat(newcomer.all("status")).containsExactly("ERROR");
 
-    api.call("DELETE", "/v1/workers/" + api.workersOf(setting).get(0).path("id").asString()).body();
+    newcomer.api().call("DELETE", "/v1/workers/" + api.workersOf(setting).get(0).path("id").asString()).body();
     assertThat(note.run("setting colour")).isEqualTo("green");
   }
 
