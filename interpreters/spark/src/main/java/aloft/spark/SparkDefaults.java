@@ -22,6 +22,10 @@ final class SparkDefaults {
         .setIfMissing("spark.master", "local[*]")
         .setIfMissing("spark.app.name", "Aloft")
         .setIfMissing("spark.scheduler.mode", "FAIR")
+        // Another worker may add to a table at any time, and a kept list of its files would hide
+        // that.
+        .setIfMissing("spark.sql.filesourceTableRelationCacheSize", "0")
+        .setIfMissing("spark.sql.hive.filesourcePartitionFileCacheSize", "0")
         .setIfMissing("spark.ui.showConsoleProgress", "false")
         .setIfMissing(
             "spark.sql.warehouse.dir", dataFolder.resolve("warehouse").toAbsolutePath().toString());

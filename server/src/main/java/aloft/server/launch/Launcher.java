@@ -32,12 +32,13 @@ public record Launcher(List<WorkerCommand> commands, Installation installation, 
       there = ssh.installation().isBlank() ? there : new Installation(Path.of(ssh.installation()));
     }
     Machine machine = machine(setting, host, log);
-    WorkerCommand.Line line =
+    WorkerCommand group =
         commands.stream()
             .filter(command -> command.group().name().equals(setting.group()))
             .findFirst()
-            .orElseThrow(() -> new IOException("There is no group named " + setting.group() + "."))
-            .line(setting, there, machine.provide(Dependencies.jars(setting.dependencies())));
+            .orElseThrow(() -> new IOException("There is no group named " + setting.group() + "."));
+    WorkerCommand.Line line =
+        group.line(setting, there, machine.provide(Dependencies.jars(group.dependencies(setting))));
     List<String> command = new ArrayList<>(List.of(java, "-Dfile.encoding=UTF-8"));
     command.addAll(line.arguments());
     Map<String, String> environment = new HashMap<>(line.environment());

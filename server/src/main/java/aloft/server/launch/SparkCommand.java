@@ -32,6 +32,28 @@ public record SparkCommand(boolean archiving) implements WorkerCommand {
     return GROUP;
   }
 
+  /** Spark's own ways to name jars would miss the compiler, so they count as dependencies. */
+  @Override
+  public List<Setting.Dependency> dependencies(Setting setting) {
+    Map<String, String> properties = setting.propertyValues();
+    List<Setting.Dependency> all = new ArrayList<>(setting.dependencies());
+    List<String> exclusions = items(properties, "spark.jars.excludes").toList();
+    items(properties, "spark.jars.packages")
+        .forEach(coordinate -> all.add(new Setting.Dependency(coordinate, exclusions)));
+    items(properties, "spark.jars")
+        .map(jar -> jar.replaceFirst("^file:/+", "/"))
+        .filter(jar -> jar.startsWith("/"))
+        .forEach(jar -> all.add(new Setting.Dependency(jar, List.of())));
+    return all;
+  }
+
+  private static Stream<String> items(Map<String, String> properties, String name) {
+    return Pattern.compile(",")
+        .splitAsStream(properties.getOrDefault(name, ""))
+        .map(String::strip)
+        .filter(item -> !item.isEmpty());
+  }
+
   @Override
   public Line line(Setting setting, Installation installation, List<Path> jars) {
     Map<String, String> properties = setting.propertyValues();
@@ -84,8 +106,10 @@ public record SparkCommand(boolean archiving) implements WorkerCommand {
         Stream.of(
             installation.workerJar(), group.resolve("*"), installation.sparkJars().resolve("*"));
     options.add("-cp");
+    Stream<String> extra = Stream.ofNullable(properties.get("spark.driver.extraClassPath"));
     options.add(
-        Stream.concat(own, jars.stream()).map(Path::toString).collect(joining(File.pathSeparator)));
+        Stream.concat(extra, Stream.concat(own, jars.stream()).map(Path::toString))
+            .collect(joining(File.pathSeparator)));
     return options;
   }
 }

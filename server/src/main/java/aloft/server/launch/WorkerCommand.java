@@ -20,6 +20,11 @@ public interface WorkerCommand {
 
   Group group();
 
+  /** The setting's dependencies, and any that its properties name. */
+  default List<Setting.Dependency> dependencies(Setting setting) {
+    return setting.dependencies();
+  }
+
   /** The installation and the jars are those on the worker's machine. */
   Line line(Setting setting, Installation installation, List<Path> jars);
 }

@@ -4,6 +4,7 @@ import aloft.protocol.Connection;
 import aloft.protocol.generated.Configuration;
 import aloft.protocol.generated.ServerService;
 import aloft.protocol.generated.WorkerService;
+import aloft.server.common.Refusal;
 import aloft.server.common.Threads;
 import aloft.server.launch.Endpoint;
 import java.io.IOException;
@@ -55,7 +56,7 @@ final class WorkerLine {
             }
           } catch (Exception failure) {
             cause =
-                failure instanceof IOException
+                failure instanceof IOException || failure instanceof Refusal
                     ? String.valueOf(failure.getMessage())
                     : failure.toString();
           }

@@ -43,6 +43,7 @@ public final class Dependencies {
     List<Path> jars = new ArrayList<>();
     List<Dependency> artifacts = new ArrayList<>();
     for (Dependency dependency : dependencies) {
+      check(dependency);
       if (!isFile(dependency)) {
         artifacts.add(dependency);
       } else if (Files.isRegularFile(Path.of(dependency.artifact()))) {

@@ -22,6 +22,7 @@ class IsolatedSparkTest extends WithSpark {
         spark.app.name tuned
         spark.driver.memory 700m
         spark.driver.extraJavaOptions -Dcolour=blue
+        spark.jars.packages org.apache.commons:commons-csv:1.10.0
         SHADE=dark
         """;
     assertThat(first.run(conf)).isEmpty();
@@ -40,6 +41,9 @@ class IsolatedSparkTest extends WithSpark {
     second.run("%sql create table answer as select 42 n; insert into lasting values (10)");
     assertThat(first.run("%sql select n + (select sum(id) from lasting) total from answer"))
         .isEqualTo("total\n55\n");
+
+    second.run("%sql insert into lasting values (100)");
+    assertThat(first.run("%sql select sum(id) total from lasting")).isEqualTo("total\n113\n");
   }
 
   @Test
@@ -48,6 +52,9 @@ class IsolatedSparkTest extends WithSpark {
     assertThat(first.run(facts)).isEqualTo("(tuned,Some(blue),Some(dark))");
     assertThat(Long.parseLong(first.run("print(Runtime.getRuntime.maxMemory >> 20)")))
         .isBetween(600L, 700L);
+    String fromPackage = "print(org.apache.commons.csv.CSVFormat.DEFAULT.format(\"a,b\", \"c\"))";
+    assertThat(first.run(fromPackage)).isEqualTo("\"a,b\",c");
+    assertThat(second.run(fromPackage)).contains("csv is not a member");
     assertThat(second.run(facts)).isEqualTo("(plain,None,None)");
   }
 }

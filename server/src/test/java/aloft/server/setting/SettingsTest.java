@@ -79,7 +79,10 @@ class SettingsTest extends WithServer {
     assertThat(newcomer.run(conf.replace("blue", "green"))).contains("once its worker restarts");
     assertThat(newcomer.all("status")).containsExactly("ERROR");
 
-    newcomer.api().call("DELETE", "/v1/workers/" + api.workersOf(setting).get(0).path("id").asString()).body();
+    newcomer
+        .api()
+        .call("DELETE", "/v1/workers/" + api.workersOf(setting).get(0).path("id").asString())
+        .body();
     assertThat(note.run("setting colour")).isEqualTo("green");
   }
 

@@ -52,6 +52,9 @@ public final class SqlInterpreter implements Interpreter {
 
   private static Dataset<Row> execute(
       SparkSession spark, Statement statement, int limit, RunContext context) {
+    // A pool serves its jobs in order, so queries that run side by side need one each.
+    String pool = context.sessionId() + ":sql:" + Thread.currentThread().getId();
+    spark.sparkContext().setLocalProperty("spark.scheduler.pool", pool);
     Dataset<Row> result = spark.sql(statement.text());
     if (statement.firstWord().equals("EXPLAIN")) {
       result.collectAsList().forEach(row -> context.print(row.mkString() + "\n"));

@@ -1,10 +1,10 @@
 package aloft.spark.sql;
 
+import aloft.api.RunFailure;
 import aloft.api.RunFailure.Position;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.Lexer;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 
@@ -17,10 +17,15 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 record Statement(String text, int offset, String firstWord) {
 
   /** Splits at the semicolons that Spark's own lexer sees, so not in strings, names or comments. */
-  static List<Statement> split(String code) {
+  static List<Statement> split(String code) throws RunFailure {
     List<Statement> statements = new ArrayList<>();
     Token first = null;
-    for (Token token : lexer(code).getAllTokens()) {
+    SqlBaseLexer lexer = lexer(code);
+    List<? extends Token> tokens = lexer.getAllTokens();
+    if (lexer.has_unclosed_bracketed_comment) {
+      throw new RunFailure("A comment that starts with /* lacks its closing */.");
+    }
+    for (Token token : tokens) {
       if (token.getChannel() != Token.DEFAULT_CHANNEL) {
         continue;
       }
@@ -41,13 +46,13 @@ record Statement(String text, int offset, String firstWord) {
   /**
    * The lexer wants upper case and counts code points, so it gets a copy with one for each char.
    */
-  private static Lexer lexer(String code) {
+  private static SqlBaseLexer lexer(String code) {
     char[] units = code.toCharArray();
     for (int index = 0; index < units.length; index++) {
       units[index] =
           Character.isSurrogate(units[index]) ? '?' : Character.toUpperCase(units[index]);
     }
-    Lexer lexer = new SqlBaseLexer(CharStreams.fromString(new String(units)));
+    SqlBaseLexer lexer = new SqlBaseLexer(CharStreams.fromString(new String(units)));
     lexer.removeErrorListeners();
     return lexer;
   }

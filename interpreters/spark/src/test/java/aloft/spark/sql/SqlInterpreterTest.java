@@ -87,6 +87,7 @@ class SqlInterpreterTest {
     assertThat(table("begin declare n = 1; select n + 1; end;").rows())
         .containsExactly(List.of("2"));
     assertThat(sql.record("-- nothing").tables()).isEmpty();
+    assertThat(sql.failureOf("select 1; /* open\nselect 2")).hasMessageContaining("closing */");
   }
 
   @Test
