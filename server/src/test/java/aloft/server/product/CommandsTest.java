@@ -27,7 +27,7 @@ class CommandsTest {
   void sparkOutlastsARestartAndAKillButNotAStop() throws Exception {
     Path signal = folder.resolve("signal");
     String waiting =
-        "println(\"one\"); while (!new File(\"%s\").exists) Thread.sleep(10); println(kept)";
+        "println(\"one\"); while (!new java.io.File(\"%s\").exists) Thread.sleep(10); println(kept)";
     ProcessHandle worker;
     try (Product aloft = new Product(folder.resolve("my data"))) {
       assertThat(aloft.run("status").status()).isEqualTo(3);
