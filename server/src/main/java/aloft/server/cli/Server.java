@@ -75,6 +75,7 @@ public final class Server implements AutoCloseable {
                     WebServer.HOST,
                     web.start(options.port()),
                     URLEncoder.encode(token.reveal(), UTF_8).replace("+", "%20")));
+    own(data::announceStop);
     keepWorkers = false;
   }
 

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -15,16 +16,20 @@ import java.util.List;
 public final class DataFolder implements Closeable {
   private final Path root;
   private final FileChannel lock;
+  private final FileLock serving;
 
   public DataFolder(Path root) throws IOException {
     this.root = root.toAbsolutePath().normalize();
     createPrivate(this.root);
     lock = FileChannel.open(this.root.resolve("lock"), CREATE, WRITE);
-    if (lock.tryLock() == null) {
+    serving = lock.tryLock(0, 1, false);
+    if (serving == null) {
       lock.close();
       throw new IOException(
           "Another Aloft is using " + this.root + ". Stop it, or choose a folder with --data.");
     }
+    // This second lock is held to the very end, so a server that is stopping is waited for.
+    lock.lock(1, 1, false);
     // The folder may have been made by someone else, open to all.
     for (Path folder :
         List.of(notes(), this.root.resolve("logs"), wholeTexts(), this.root.resolve("warehouse"))) {
@@ -65,6 +70,11 @@ public final class DataFolder implements Closeable {
 
   public Path wholeTexts() {
     return root.resolve("output");
+  }
+
+  /** From now on the next server waits for this one, and is not refused. */
+  public void announceStop() throws IOException {
+    serving.release();
   }
 
   @Override

@@ -102,4 +102,22 @@ class CommandsTest {
       station.destroy();
     }
   }
+
+  @Test
+  void aStartWaitsForAServerThatIsStopping() throws IOException {
+    try (Product aloft = new Product(folder)) {
+      Api api = aloft.start();
+      TestNote note = api.noteFor("spark", "");
+      note.run("sys.addShutdownHook(while (true) Thread.`yield`())");
+      aloft.server().destroy();
+      eventually()
+          .until(
+              () ->
+                  api.start("GET", "/version", new byte[0])
+                      .handle((reply, failure) -> failure != null)
+                      .join());
+
+      assertThat(note.as(aloft.start()).all("status")).containsExactly("FINISHED");
+    }
+  }
 }
