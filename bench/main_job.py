@@ -6,6 +6,7 @@ import json
 import os
 import random
 import re
+import signal
 import statistics
 import subprocess
 import tempfile
@@ -35,11 +36,14 @@ def running(command: list[str], folder: Path) -> Iterator["subprocess.Popen[str]
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         text=True,
+        start_new_session=True,
     ) as process:
         try:
             yield process
         finally:
-            process.terminate()
+            # spark-shell is a script around a JVM, which must be gone before the next timing.
+            os.killpg(process.pid, signal.SIGTERM)
+            process.communicate()
 
 
 def read_until(process: "subprocess.Popen[str]", pattern: "re.Pattern[str]") -> "re.Match[str]":
