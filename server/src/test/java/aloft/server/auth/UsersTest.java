@@ -100,10 +100,11 @@ class UsersTest extends WithServer {
   }
 
   @Test
-  void aRemovedUserIsLoggedOutAndLeavesNothingToTheirName() {
+  void aRemovedUserIsLoggedOutAndLeavesNothingToTheirName() throws InterruptedException {
     Api user = api.addUser("leaver");
     TestNote note = user.note("mine");
     try (Browser browser = new Browser(user)) {
+      browser.next("Welcome");
       api.call("DELETE", "/v1/users/leaver").body();
       eventually().until(browser::disconnected);
     }

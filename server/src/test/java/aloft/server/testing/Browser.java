@@ -8,6 +8,7 @@ import aloft.server.common.Json;
 import aloft.server.web.Request;
 import java.net.URI;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
@@ -66,8 +67,13 @@ public final class Browser implements WebSocket.Listener, AutoCloseable {
     socket.request(1);
   }
 
+  /** The JDK's client can miss a hang-up that follows a message closely, until it writes. */
   public boolean disconnected() {
-    return disconnected;
+    return disconnected
+        || socket
+            .sendPing(ByteBuffer.allocate(0))
+            .handle((sent, failure) -> failure != null)
+            .join();
   }
 
   @Override
