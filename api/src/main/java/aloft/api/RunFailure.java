@@ -7,7 +7,13 @@ public final class RunFailure extends Exception {
   private static final long serialVersionUID = 1L;
 
   /** A place in the code. Both count from 1, and columns are UTF-16 units. */
-  public record Position(int line, int column) {}
+  public record Position(int line, int column) {
+    public static Position at(String code, int offset) {
+      String before = code.substring(0, offset);
+      int lineEnds = (int) before.chars().filter(unit -> unit == '\n').count();
+      return new Position(lineEnds + 1, offset - before.lastIndexOf('\n'));
+    }
+  }
 
   private final String detail;
   private final transient Optional<Position> position;

@@ -23,9 +23,7 @@ record Source(String packageName, String code) {
   }
 
   Position positionOf(int offset) {
-    String before = code.substring(0, Math.min(offset, code.length()));
-    int line = (int) before.chars().filter(character -> character == '\n').count() + 1;
-    return new Position(line, before.length() - before.lastIndexOf('\n'));
+    return Position.at(code, Math.min(offset, code.length()));
   }
 
   /** Empty if there is no such line. */

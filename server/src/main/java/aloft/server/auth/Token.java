@@ -2,10 +2,10 @@ package aloft.server.auth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import aloft.server.common.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
@@ -25,8 +25,7 @@ public final class Token {
   public static Token stored(Path file) throws IOException {
     if (Files.notExists(file) || Files.readString(file).isBlank()) {
       Files.deleteIfExists(file);
-      Files.createFile(
-          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      PrivateFiles.createFile(file);
       Files.writeString(file, randomSecret() + "\n");
     }
     return new Token(Files.readString(file).strip());

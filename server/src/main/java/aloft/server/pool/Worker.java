@@ -31,6 +31,9 @@ public final class Worker {
     /** Something has changed that the list of workers shows, or that recovery needs. */
     void changed(Worker worker);
 
+    /** Only the list of workers shows memory, so there is nothing to store. */
+    void measured();
+
     void endIfIdle(Worker worker);
 
     /** What happened follows "The spark interpreter" in a sentence. */
@@ -153,7 +156,7 @@ public final class Worker {
   void measured(long used, long limit) {
     heapUsed = used;
     heapLimit = limit;
-    keeper.changed(this);
+    keeper.measured();
   }
 
   private void restartIdleClock() {

@@ -267,6 +267,11 @@ public final class Workers implements AutoCloseable {
     }
 
     @Override
+    public void measured() {
+      listeners.tell();
+    }
+
+    @Override
     public void endIfIdle(Worker worker) {
       synchronized (Workers.this) {
         if (!worker.spare

@@ -32,11 +32,9 @@ record Prefix(String name, Map<String, String> properties, String code, Position
     while (text.startsWith(" ", end)) {
       end++;
     }
-    String cut = text.substring(0, end);
-    int lineEnds = (int) cut.chars().filter(character -> character == '\n').count();
-    String code = "\n".repeat(lineEnds) + text.substring(end);
-    return new Prefix(
-        name.group(1), properties, code, new Position(lineEnds + 1, end - cut.lastIndexOf('\n')));
+    Position start = Position.at(text, end);
+    String code = "\n".repeat(start.line() - 1) + text.substring(end);
+    return new Prefix(name.group(1), properties, code, start);
   }
 
   /** Returns the offset after the closing parenthesis. */

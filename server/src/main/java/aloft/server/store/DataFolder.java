@@ -3,13 +3,12 @@ package aloft.server.store;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import aloft.server.common.PrivateFiles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** The folder that one server keeps everything in, locked against a second. */
@@ -20,7 +19,7 @@ public final class DataFolder implements Closeable {
 
   public DataFolder(Path root) throws IOException {
     this.root = root.toAbsolutePath().normalize();
-    createPrivate(this.root);
+    PrivateFiles.createFolder(this.root);
     lock = FileChannel.open(this.root.resolve("lock"), CREATE, WRITE);
     serving = lock.tryLock(0, 1, false);
     if (serving == null) {
@@ -33,14 +32,7 @@ public final class DataFolder implements Closeable {
     // The folder may have been made by someone else, open to all.
     for (Path folder :
         List.of(notes(), this.root.resolve("logs"), wholeTexts(), this.root.resolve("warehouse"))) {
-      createPrivate(folder);
-    }
-  }
-
-  private static void createPrivate(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      Files.createDirectories(folder);
-      Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+      PrivateFiles.createFolder(folder);
     }
   }
 

@@ -1,9 +1,9 @@
 package aloft.server.store;
 
+import aloft.server.common.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -48,8 +48,7 @@ public final class Database implements AutoCloseable {
   public Database(Path file) throws IOException {
     if (Files.notExists(file)) {
       // It holds secrets, and SQLite gives its other files the same mode.
-      Files.createFile(
-          file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      PrivateFiles.createFile(file);
     }
     SQLiteConfig config = new SQLiteConfig();
     // A commit is with the operating system before it returns, so it outlives this process.

@@ -81,8 +81,6 @@ record Statement(String text, int offset, String firstWord) {
       at = Math.max(at, code.indexOf('\n', at) + 1);
     }
     at = code.offsetByCodePoints(at, Math.min(codePoints, code.codePointCount(at, code.length())));
-    String before = code.substring(0, at);
-    int lineEnds = (int) before.chars().filter(unit -> unit == '\n').count();
-    return new Position(lineEnds + 1, at - before.lastIndexOf('\n'));
+    return Position.at(code, at);
   }
 }
