@@ -96,10 +96,12 @@ public final class SparkEngine implements AutoCloseable {
   /**
    * Until this thread closes the result, its jobs and those of threads that it starts are the
    * run's: they show under its paragraph, and its cancel kills them and no others. So are the
-   * tables that they name.
+   * tables that they name. The session also becomes the thread's active one, which is where Spark
+   * and its libraries read SQL settings.
    */
   public AutoCloseable joinRun(RunContext context) throws InterruptedException, RunFailure {
     SparkSession session = awaitSession(context);
+    SparkSession.setActiveSession(session);
     Runnable leave = jobsOf(session.sparkContext()).join(context);
     Runnable leaveTables = start.tableWatch.join(session, context);
     Thread thread = Thread.currentThread();
