@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -18,6 +19,10 @@ final class Failures {
   private static final int MOST_LINES = 10;
   private static final Pattern QUERY =
       Pattern.compile("(?i)\\s*+(select|with|create|insert|show|describe|drop)\\s++[\\w*`'(]");
+
+  /** A class of a paragraph, or of a line in spark-shell or Zeppelin, with its own name last. */
+  private static final Pattern UNSTABLE_NAME =
+      Pattern.compile("\\$(?:paragraph\\d+\\.\\$body|line\\d+\\.\\$read(?:\\$\\$iw)*)\\$(\\w+)");
 
   private record Place(Source source, int line) {
     String text() {
@@ -39,14 +44,43 @@ final class Failures {
         "Nothing ran, since the paragraph or one of its methods compiles to more than the JVM's 64 kB for a method. Split it in two.");
   }
 
-  RunFailure ofCompiling(List<Diagnostic> errors) {
+  RunFailure ofCompiling(List<Diagnostic> errors, boolean isPackage) {
     if (errors.stream().anyMatch(error -> error.message().contains("\nMethod too large: "))) {
       return tooLong();
     }
     return new RunFailure(
-        errors.stream().map(this::describe).collect(Collectors.joining("\n")) + advice(),
+        errors.stream().map(this::describe).collect(Collectors.joining("\n"))
+            + (isPackage ? packageAdvice(errors) : advice()),
         "",
         errors.stream().flatMap(error -> positionOf(error).stream()).findFirst());
+  }
+
+  private static String packageAdvice(List<Diagnostic> errors) {
+    return errors.stream()
+            .anyMatch(
+                error -> error.message().matches("(?s)not found: .*|expected class or object.*"))
+        ? """
+
+        A paragraph that starts with package is a source file. It holds only classes, traits and \
+        objects, and sees none of the note's values or imports, so import what it needs here.\
+        """
+        : "";
+  }
+
+  /** A library that stores a class's name cannot find it again if the name is a paragraph's. */
+  private static Optional<String> loadingAdvice(Throwable failure) {
+    Matcher name = UNSTABLE_NAME.matcher(String.valueOf(failure.getMessage()));
+    boolean isLookUp =
+        failure instanceof ClassNotFoundException || failure instanceof NoSuchMethodException;
+    return isLookUp && name.find()
+        ? Optional.of(
+            """
+            %s was defined outside a package, so it cannot be loaded by name. Define it, with its \
+            companion object, in a paragraph that starts with a line such as "package com.example". \
+            Then save the model or the data again.\
+            """
+                .formatted(name.group(1)))
+        : Optional.empty();
   }
 
   private String advice() {
@@ -105,6 +139,7 @@ final class Failures {
         .skip(1)
         .filter(this::isUsersOwn)
         .forEach(link -> lines.add("which caused " + headline(link)));
+    rootFirst.stream().flatMap(link -> loadingAdvice(link).stream()).limit(1).forEach(lines::add);
 
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));

@@ -20,6 +20,16 @@ public interface JobEngine {
   /** Whether a call to a library's method may run a job. */
   boolean mayRunJob(Member libraryMethod);
 
+  /** Whether a library's method finds the engine's session itself, which no task can do. */
+  default boolean findsSession(Member libraryMethod) {
+    return false;
+  }
+
+  /** Whether a copy of the object would be of no use to a task, even if one can be made. */
+  default boolean worksOnlyOnDriver(Object value) {
+    return false;
+  }
+
   /** Whether the engine asks again and again for a class of this name, which seldom exists. */
   default boolean isGuess(String className) {
     return false;

@@ -1,5 +1,7 @@
 package aloft.repl;
 
+import static aloft.repl.DriverValues.slot;
+
 import aloft.repl.bytecode.NoteClasses;
 import aloft.repl.bytecode.NoteValue;
 import aloft.repl.bytecode.NoteValue.Body;
@@ -9,226 +11,184 @@ import aloft.repl.bytecode.NoteValue.Lazy;
 import aloft.repl.bytecode.NoteValue.Stored;
 import aloft.repl.bytecode.Reach;
 import aloft.repl.task.Absence;
-import aloft.repl.task.BareStream;
+import aloft.repl.task.Cells;
+import aloft.repl.task.FieldContent;
 import aloft.repl.task.InheritedState;
-import aloft.repl.task.NoteObject;
-import aloft.repl.task.Scope;
 import aloft.repl.task.Shipment;
 import aloft.repl.task.Slot;
 import aloft.repl.task.Slot.State;
-import aloft.repl.z.Z;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.NotSerializableException;
 import java.io.ObjectOutputStream;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one shipment, and so decides what tasks see of each value. They see the driver's value, or
- * make their own where the note cannot tell the difference or has asked for that, or fail by name.
+ * make their own if {@linkplain Initializers the driver has none yet}, or fail by name.
  */
 final class Packer {
-  private final Workspace workspace;
   private final NoteClasses classes;
   private final ObjectOutputStream stream;
-  private final boolean mayRunJobs;
-  private final Set<NoteValue> written = new HashSet<>();
-  private final Set<Body> rebuilt = new HashSet<>();
-  private final Map<Deferred, String> unevaluated = new HashMap<>();
+  private final DriverValues values;
+  private final Initializers initializers;
+  private final Set<NoteValue> included = new LinkedHashSet<>();
+
+  /** One of these that cannot travel fails the job now. Another fails a task that reads it. */
+  private final Set<NoteValue> required = new HashSet<>();
+
+  private final Set<NoteValue> exposed = new HashSet<>();
+
+  /** Decided once, since the driver may begin to build an object while its fields are written. */
+  private final Map<Deferred, Boolean> runsInTask = new HashMap<>();
 
   Packer(Workspace workspace, NoteClasses classes, ObjectOutputStream stream, boolean mayRunJobs) {
-    this.workspace = workspace;
     this.classes = classes;
     this.stream = stream;
-    this.mayRunJobs = mayRunJobs;
+    values = new DriverValues(workspace);
+    initializers = new Initializers(workspace, classes, mayRunJobs);
   }
 
   /** A value that is not ready is left out. A task that turns out to need it will ask. */
   void pack(Reach reach) throws IOException {
-    for (NoteValue value : reach.named()) {
-      evaluate(value);
-    }
-    for (NoteValue value : reach.all()) {
-      if (isReady(value)) {
-        write(value, reach.named().contains(value));
-      }
-    }
+    initializers.prepare(reach.named());
+    include(reach, true);
+    writeIncluded();
   }
 
   /** Answers a task that asks, which needs a reply whatever the value's state. */
   void packAlone(NoteValue value) throws IOException {
-    evaluate(value);
-    if (value instanceof Lazy lazy && !isReady(lazy)) {
-      // Another thread is evaluating it.
-      prepare(lazy);
+    initializers.prepare(Set.of(value));
+    if (value instanceof Lazy lazy
+        && !lazy.isTransient()
+        && slot(lazy).state() == State.EVALUATING) {
+      initializers.runOnDriver(lazy);
     }
-    if (isReady(value)) {
-      write(value, false);
-    } else {
+    include(value, false);
+    writeIncluded();
+    if (!included.contains(value)) {
       send(value, Absence.because(value.name() + " was used by a task before it had a value."));
     }
   }
 
-  private static Optional<? extends Deferred> initializerOf(NoteValue value) {
-    if (value instanceof Stored stored) {
-      return stored.body();
-    }
-    return value instanceof Lazy lazy && lazy.isTransient()
-        ? Optional.empty()
-        : Optional.of((Deferred) value);
+  private void include(Reach reach, boolean isRequired) {
+    exposed.addAll(reach.exposed());
+    reach.all().forEach(value -> include(value, isRequired && reach.named().contains(value)));
   }
 
-  private void evaluate(NoteValue value) throws IOException {
-    Deferred initializer = initializerOf(value).orElse(null);
-    if (initializer == null
-        || slot(initializer).state() != State.PENDING
-        || unevaluated.containsKey(initializer)) {
+  private void include(NoteValue value, boolean isRequired) {
+    boolean inTask = runsInTask(value);
+    if (!inTask && !isReady(value)) {
       return;
     }
-    if (mayRunJobs || !mayRunJob(initializer, new HashSet<>())) {
-      prepare(initializer);
-    } else {
-      unevaluated.put(
-          initializer,
-          initializer.name()
-              + " has not been evaluated yet, and that may take a job, which cannot start during"
-              + " this one. Use it once before this job.");
+    boolean isNew = included.add(value);
+    boolean isNewlyRequired = isRequired && required.add(value);
+    if (!inTask || !(isNew || isNewlyRequired)) {
+      return;
+    }
+    if (value instanceof Deferred initializer) {
+      include(initializers.reachOf(initializer), isRequired);
+    }
+    if (value instanceof Body body) {
+      classes.fieldsOf(body).forEach(field -> include(field, false));
+    } else if (value instanceof Stored field) {
+      include(field.body().orElseThrow(), isRequired);
     }
   }
 
-  private boolean mayRunJob(Deferred value, Set<Deferred> seen) {
-    if (!seen.add(value) || slot(value).state() != State.PENDING) {
-      return false;
-    }
-    Reach reach = classes.reachOf(value.initializer());
-    return reach.libraryCalls().stream().anyMatch(workspace.engine()::mayRunJob)
-        || reach.all().stream().anyMatch(next -> next instanceof Deferred d && mayRunJob(d, seen));
-  }
-
-  private void prepare(Deferred value) throws IOException {
-    try {
-      slot(value).prepareForJob(ownerOf(value));
-    } catch (InterruptedException cancelled) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("Cancelled while evaluating " + value.name());
-    } catch (Exception | LinkageError | AssertionError | StackOverflowError failure) {
-      // Only a task that does read the value should fail, as it would have on evaluating it.
-      unevaluated.put(value, value.name() + " could not be evaluated on the driver: " + failure);
-    }
+  private boolean runsInTask(NoteValue value) {
+    return Initializers.of(value)
+        .filter(initializer -> runsInTask.computeIfAbsent(initializer, initializers::runsInTask))
+        .isPresent();
   }
 
   private boolean isReady(NoteValue value) {
-    Deferred initializer = initializerOf(value).orElse(null);
-    if (initializer == null || unevaluated.containsKey(initializer)) {
+    Deferred initializer = Initializers.of(value).orElse(null);
+    if (initializer == null || initializers.problemOf(initializer).isPresent()) {
       return true;
     }
     return switch (slot(initializer).state()) {
       case PENDING -> false;
-      // An object's body may run a job, which uses the fields that are assigned by then.
-      case EVALUATING -> value instanceof Body || slot(value).isAssigned();
-      case UNUSED, READY -> true;
+      // An object's body may run a job, which uses its vars and the vals assigned by then.
+      case EVALUATING ->
+          value instanceof Body
+              || slot(value).isAssigned()
+              || (value instanceof Stored stored && stored.cell().isPresent());
+      case READY -> true;
     };
   }
 
-  /** A required value that cannot travel fails the job now. Another fails a task that reads it. */
-  private void write(NoteValue value, boolean required) throws IOException {
-    if (!written.add(value)) {
-      return;
-    }
-    String problem = initializerOf(value).map(unevaluated::get).orElse(slot(value).whyDiscarded());
-    if (problem != null) {
-      send(value, Absence.because(problem));
-    } else if (value instanceof Body body) {
-      writeBody(body, required);
-    } else if (value instanceof Lazy lazy) {
-      writeLazy(lazy, required);
-    } else if (value instanceof Stored stored) {
-      writeStored(stored, required);
+  private void writeIncluded() throws IOException {
+    for (NoteValue value : included) {
+      String problem =
+          Initializers.of(value)
+              .flatMap(initializers::problemOf)
+              .orElse(slot(value).whyDiscarded());
+      if (problem != null) {
+        send(value, Absence.because(problem));
+      } else if (runsInTask(value)) {
+        send(value, value instanceof Stored field ? unassigned(field) : slot(value).initializer());
+      } else if (value instanceof Body body) {
+        writeInheritedState(body);
+      } else if (value instanceof Stored stored && stored.isTransient()) {
+        send(value, emptyContent(stored));
+      } else {
+        writeValue(value);
+      }
     }
   }
 
-  private void writeBody(Body body, boolean required) throws IOException {
-    if (body.inheritance() == Inheritance.LIBRARY) {
+  /** A body that runs once in a JVM leaves its values in the fields, for the later tasks. */
+  private FieldContent unassigned(Stored field) {
+    Body body = field.body().orElseThrow();
+    boolean needsCopy = exposed.contains(field) || body.inheritance() != Inheritance.NONE;
+    return new FieldContent(
+        emptyContent(field), body.number(), needsCopy ? DriverValues.fieldOf(field) : null);
+  }
+
+  private static @Nullable Object emptyContent(Stored stored) {
+    return stored.cell().map(Cells::empty).orElse(null);
+  }
+
+  private void writeInheritedState(Body body) throws IOException {
+    if (body.inheritance() == Inheritance.OPAQUE) {
       refuse(
           body,
-          required,
           body.name()
               + " cannot be used in a task, because the object has state that only a library class"
               + " can copy. Make it a val that holds an instance of that class.");
       return;
     }
     try {
-      send(body, body.inheritance() == Inheritance.NOTE ? new InheritedState(ownerOf(body)) : null);
+      boolean inherits = body.inheritance() == Inheritance.PLAIN;
+      send(body, inherits ? new InheritedState(initializers.ownerOf(body)) : null);
     } catch (NotSerializableException culprit) {
-      refuse(body, required, notSerializable(body, culprit));
+      refuse(body, TrialCopy.notSerializable(body, culprit));
     }
   }
 
-  private void writeLazy(Lazy lazy, boolean required) throws IOException {
-    if (lazy.isTransient() || (slot(lazy).state() == State.UNUSED && tryOut(lazy).isPresent())) {
-      evaluateInTask(lazy);
-    } else {
-      writeValue(lazy, required);
-    }
-  }
-
-  private void writeStored(Stored stored, boolean required) throws IOException {
-    Optional<Body> unused =
-        stored
-            .body()
-            .filter(body -> body.inheritance() == Inheritance.NONE)
-            .filter(body -> slot(body).state() == State.UNUSED);
-    if (unused.isPresent() && required && (stored.isTransient() || tryOut(stored).isPresent())) {
-      // The value is as the object's body left it, so a task that runs the body has an equal one.
-      send(stored, Absence.because(stored.name() + " was read before its object was built."));
-      if (rebuilt.add(unused.get())) {
-        written.add(unused.get());
-        evaluateInTask(unused.get());
-      }
-    } else if (stored.isTransient()) {
-      send(stored, stored.cell().map(Packer::emptyCell).orElse(null));
-    } else {
-      writeValue(stored, required);
-    }
-  }
-
-  private void evaluateInTask(Deferred value) throws IOException {
-    Reach reach = classes.reachOf(value.initializer());
-    List<Stored> own =
-        reach.all().stream()
-            .flatMap(other -> other instanceof Stored stored ? Stream.of(stored) : Stream.empty())
-            .filter(stored -> stored.body().equals(Optional.of(value)))
-            .toList();
-    send(
-        value,
-        Absence.untilEvaluated(
-            own.stream().filter(field -> !field.isTransient()).mapToInt(Stored::number).toArray()));
-    // What a body assigns is among what it names, and is no reason to refuse the job.
-    Set<NoteValue> named = new LinkedHashSet<>(reach.named());
-    own.forEach(named::remove);
-    pack(new Reach(named, reach.all(), reach.libraryCalls()));
-  }
-
-  private void writeValue(NoteValue value, boolean required) throws IOException {
-    Optional<String> problem = required ? Optional.empty() : tryOut(value);
+  private void writeValue(NoteValue value) throws IOException {
+    Optional<String> problem =
+        required.contains(value) ? Optional.empty() : initializers.trialOf(value).problem();
+    Object content = problem.isEmpty() ? values.contentOf(value) : Absence.because(problem.get());
     try {
-      send(value, problem.isEmpty() ? slot(value).get() : Absence.because(problem.get()));
+      send(
+          value,
+          exposed.contains(value)
+              ? new FieldContent(content, Slot.NONE, DriverValues.fieldOf(value))
+              : content);
     } catch (NotSerializableException culprit) {
-      throw new UnserializableValueException(notSerializable(value, culprit));
+      throw new UnserializableValueException(TrialCopy.notSerializable(value, culprit));
     }
   }
 
-  private void refuse(NoteValue value, boolean required, String problem) throws IOException {
-    if (required) {
+  private void refuse(NoteValue value, String problem) throws IOException {
+    if (required.contains(value)) {
       throw new UnserializableValueException(problem);
     }
     send(value, Absence.because(problem));
@@ -236,48 +196,5 @@ final class Packer {
 
   private void send(NoteValue value, @Nullable Object content) throws IOException {
     Shipment.add(stream, value.number(), content);
-  }
-
-  /** Why the value cannot be written. A failure in the real stream would spoil all of that. */
-  private static Optional<String> tryOut(NoteValue value) {
-    try (BareStream trial = new BareStream(OutputStream.nullOutputStream())) {
-      trial.writeObject(slot(value).get());
-      return Optional.empty();
-    } catch (NotSerializableException culprit) {
-      return Optional.of(notSerializable(value, culprit));
-    } catch (IOException | RuntimeException failure) {
-      return Optional.of(value.name() + " could not be serialized: " + failure);
-    }
-  }
-
-  private static String notSerializable(NoteValue value, NotSerializableException culprit) {
-    if (String.valueOf(culprit.getMessage()).startsWith(Z.class.getPackageName() + ".")) {
-      return """
-          %s works only on the driver, so a task cannot use it. Read what the function needs into \
-          a val first, as in: val limit = z.get("limit")\
-          """
-          .formatted(value.name());
-    }
-    return """
-        %s is not serializable, so a task cannot use it: it holds an instance of %s. Create it \
-        inside the function, or declare it as a @transient lazy val so that each task makes its own.\
-        """
-        .formatted(value.name(), culprit.getMessage());
-  }
-
-  private static Object emptyCell(Class<?> cell) {
-    try {
-      return cell.getMethod("zero").invoke(null);
-    } catch (ReflectiveOperationException failure) {
-      throw new LinkageError(cell + " is not a cell", failure);
-    }
-  }
-
-  private NoteObject ownerOf(Deferred value) {
-    return NoteObject.instanceOf(workspace.load(value.initializer().owner()));
-  }
-
-  private static Slot slot(NoteValue value) {
-    return Scope.driver().slot(value.number());
   }
 }

@@ -16,6 +16,7 @@ import aloft.repl.z.Display;
 import aloft.repl.z.Run;
 import aloft.repl.z.Runs;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -37,8 +38,10 @@ public final class Repl implements AutoCloseable {
   public static final class Paragraph {
     private final Source source;
     private final Compilation compilation;
+    private final boolean isPackage;
 
-    private Paragraph(Source source, Compilation compilation) {
+    private Paragraph(Source source, Compilation compilation, boolean isPackage) {
+      this.isPackage = isPackage;
       this.source = source;
       this.compilation = compilation;
     }
@@ -180,14 +183,24 @@ public final class Repl implements AutoCloseable {
   private Paragraph install(String code)
       throws IOException, InterruptedException, ExecutionException {
     Source source = workspace.newSource(code);
-    Compilation compilation = upToDateCompiler().compile(code, source.packageName());
+    ParagraphCompiler current = upToDateCompiler();
+    if (current.declaresPackage(code)) {
+      Compilation compilation =
+          workspace
+              .packages()
+              .compilationOf(code)
+              .orElseGet(() -> current.compilePackage(code, source.packageName()));
+      return new Paragraph(source, compilation, true);
+    }
+    Compilation compilation = current.compile(code, source.packageName());
     workspace.install(session, source, compilation.classes());
-    return new Paragraph(source, compilation);
+    return new Paragraph(source, compilation, false);
   }
 
   private void requireSuccess(Paragraph paragraph) throws RunFailure {
     if (!paragraph.errors().isEmpty()) {
-      throw new Failures(workspace, paragraph.source).ofCompiling(paragraph.errors());
+      throw new Failures(workspace, paragraph.source)
+          .ofCompiling(paragraph.errors(), paragraph.isPackage);
     }
   }
 
@@ -200,14 +213,34 @@ public final class Repl implements AutoCloseable {
     Source predefined = prelude.get().source;
     Compilation compilation = paragraph.compilation;
     ParagraphNames names = compilation.names();
-    context.report(new Names(qualified(names.changed()), qualified(names.used())));
-    try (Run run = runs.begin(context)) {
-      execute(paragraph, predefined, context, () -> runs.loadLibraries(run));
-      compilerThread.execute(compilation.commit());
-      assistance.hasRun(paragraph.source.code());
-      variables.add(workspace.load(paragraph.source.wrapperClass()), compilation.definitions());
-      context.report(new Names(qualified(names.defined()), List.of()));
+    List<String> used = new ArrayList<>(names.used());
+    used.addAll(workspace.packages().usedBy(paragraph.source, compilation));
+    context.report(new Names(qualified(names.changed()), qualified(used)));
+    if (paragraph.isPackage) {
+      definePackage(paragraph, context);
+    } else {
+      try (Run run = runs.begin(context)) {
+        execute(paragraph, predefined, context, () -> runs.loadLibraries(run));
+        compilerThread.execute(compilation.commit());
+        variables.add(workspace.load(paragraph.source.wrapperClass()), compilation.definitions());
+      }
     }
+    assistance.hasRun(paragraph.source.code());
+    context.report(new Names(qualified(names.defined()), List.of()));
+  }
+
+  private void definePackage(Paragraph paragraph, RunContext context) throws RunFailure {
+    workspace.packages().define(paragraph.source, paragraph.compilation);
+    if (echoes(context)) {
+      for (Definition definition : paragraph.compilation.definitions()) {
+        context.show(new Markup(Markup.Kind.TEXT, definition.summary() + "\n"));
+      }
+    }
+  }
+
+  private boolean echoes(RunContext context) {
+    String asked = context.properties().get("printREPLOutput");
+    return asked == null ? echoes : Boolean.parseBoolean(asked);
   }
 
   private static List<String> qualified(List<String> names) {
@@ -240,8 +273,7 @@ public final class Repl implements AutoCloseable {
       Class<?> wrapper = workspace.load(paragraph.source.wrapperClass());
       NoteClasses.runBody(wrapper);
       afterwards.run();
-      String asked = context.properties().get("printREPLOutput");
-      if (asked == null ? echoes : Boolean.parseBoolean(asked)) {
+      if (echoes(context)) {
         Echo echo = new Echo(workspace, wrapper);
         for (Definition definition : paragraph.compilation.definitions()) {
           context.show(new Markup(Markup.Kind.TEXT, echo.of(definition)));

@@ -4,19 +4,20 @@ import aloft.repl.bytecode.NoteClasses;
 import aloft.repl.bytecode.NoteValue;
 import aloft.repl.bytecode.NoteValue.Body;
 import aloft.repl.bytecode.NoteValue.Inheritance;
-import aloft.repl.task.Scope;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What is known of one session's paragraphs, apart from other sessions' so that it can go. */
 final class SessionCode {
   final NoteClasses classes;
+  private final DriverValues values;
 
   /** By package. */
   final Map<String, Source> sources = new ConcurrentHashMap<>();
 
   SessionCode(ClassLoader libraries) {
     classes = new NoteClasses(libraries);
+    values = new DriverValues(libraries);
   }
 
   /** Lets go of the sources and the values. */
@@ -24,9 +25,7 @@ final class SessionCode {
     sources.clear();
     for (NoteValue value : classes.values()) {
       if (!lasts(value)) {
-        Scope.driver()
-            .slot(value.number())
-            .discard(value.name() + " is gone, because the session that defined it was closed.");
+        values.discard(value);
       }
     }
   }

@@ -6,11 +6,16 @@ import aloft.repl.bytecode.Reach;
 import aloft.repl.task.Absence;
 import aloft.repl.task.BareStream;
 import aloft.repl.task.Cancellation;
+import aloft.repl.task.Cells;
 import aloft.repl.task.Driver;
+import aloft.repl.task.FieldContent;
 import aloft.repl.task.InheritedState;
+import aloft.repl.task.Initializer;
 import aloft.repl.task.MissingValueException;
 import aloft.repl.task.NoteInputStream;
 import aloft.repl.task.NoteObject;
+import aloft.repl.task.ObjectField;
+import aloft.repl.task.ObjectInstance;
 import aloft.repl.task.ObjectReference;
 import aloft.repl.task.Scope;
 import aloft.repl.task.Shipment;
@@ -32,8 +37,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 
 /**
  * What the sessions of one engine share: a folder of their classes for executors to load from, and
@@ -45,11 +52,16 @@ public final class Workspace extends URLClassLoader implements Driver {
           Absence.class,
           BareStream.class,
           Cancellation.class,
+          Cells.class,
           Driver.class,
+          FieldContent.class,
           InheritedState.class,
+          Initializer.class,
           MissingValueException.class,
           NoteInputStream.class,
           NoteObject.class,
+          ObjectField.class,
+          ObjectInstance.class,
           ObjectReference.class,
           Scope.class,
           Shipment.class,
@@ -64,6 +76,7 @@ public final class Workspace extends URLClassLoader implements Driver {
   private final AtomicInteger paragraphs = new AtomicInteger();
   private final Map<String, SessionCode> byPackage = new ConcurrentHashMap<>();
   private final CopyOnWriteArrayList<Path> jars = new CopyOnWriteArrayList<>();
+  private final NotePackages packages = new NotePackages(this);
   private final RowLimit rowLimit = new RowLimit();
 
   /** The engine's wrong guesses since the last jar came. Each would be looked for in every jar. */
@@ -138,6 +151,25 @@ public final class Workspace extends URLClassLoader implements Driver {
     } catch (ZipException damaged) {
       throw new IOException(file + " is not a jar: " + damaged.getMessage(), damaged);
     }
+  }
+
+  NotePackages packages() {
+    return packages;
+  }
+
+  /** Adds classes that need no rewriting, for the driver, the executors and every compiler. */
+  void addClasses(Source source, Map<String, byte[]> classFiles) throws IOException {
+    // A compiler keeps what it has listed of a folder, so it is given a jar for each addition.
+    Path jar = folder.resolve(source.packageName() + ".jar");
+    try (ZipOutputStream entries = new ZipOutputStream(Files.newOutputStream(jar))) {
+      for (Map.Entry<String, byte[]> classFile : classFiles.entrySet()) {
+        write(classFile.getKey(), classFile.getValue());
+        entries.putNextEntry(new ZipEntry(classFile.getKey() + ".class"));
+        entries.write(classFile.getValue());
+      }
+    }
+    jars.add(jar);
+    missing = ConcurrentHashMap.newKeySet();
   }
 
   List<Path> jars() {
@@ -223,7 +255,9 @@ public final class Workspace extends URLClassLoader implements Driver {
   /** The paragraph that a stack frame is in, if it is in one. */
   Optional<Source> sourceOf(StackTraceElement frame) {
     String name = packageOf(frame.getClassName());
-    return Optional.ofNullable(byPackage.get(name)).map(session -> session.sources.get(name));
+    return Optional.ofNullable(byPackage.get(name))
+        .map(session -> session.sources.get(name))
+        .or(() -> packages.sourceOf(frame.getClassName()));
   }
 
   private static String packageOf(String className) {

@@ -215,6 +215,22 @@ class LanguageTest extends ReplTestBase {
   }
 
   @Test
+  void reflectionReadsAndWritesAnObjectsFields() throws Exception {
+    session.run(
+        """
+        object Options { val name = "n"; var level = 1; lazy val late = 2L; def next = level + 1 }
+        def field(name: String) = {
+          val found = Options.getClass.getDeclaredField(name); found.setAccessible(true); found
+        }
+        """);
+    assertThat(
+            session.valueOf(
+                "Options.level = 3; Options.late; List(\"name\", \"level\", \"late\").map(field(_).get(Options))"))
+        .isEqualTo("List(n, 3, 2)");
+    assertThat(session.valueOf("field(\"level\").set(Options, 7); Options.next")).isEqualTo("8");
+  }
+
+  @Test
   void allThatExecutorsLoadIsJava8() throws Exception {
     session.run("val text = \"a\" + predefined\nList(1).map(_ + text)");
     try (Stream<Path> files = Files.walk(workspace.folder())) {

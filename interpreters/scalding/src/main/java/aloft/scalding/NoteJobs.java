@@ -45,7 +45,11 @@ final class NoteJobs implements JobHost {
     this.user = user;
     this.run = run;
     try (Stream<Path> files = Files.walk(workspace.folder())) {
-      classFiles = files.filter(Files::isRegularFile).map(workspace.folder()::relativize).toList();
+      classFiles =
+          files
+              .filter(file -> file.toString().endsWith(".class"))
+              .map(workspace.folder()::relativize)
+              .toList();
     }
   }
 

@@ -3,6 +3,8 @@ package aloft.spark;
 import aloft.api.RunContext;
 import aloft.repl.Repl;
 import aloft.repl.ReplInterpreter;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** {@code %spark}: one session of Scala on the shared Spark session. */
 final class ScalaInterpreter implements ReplInterpreter {
@@ -22,6 +24,7 @@ final class ScalaInterpreter implements ReplInterpreter {
 
   private final SparkEngine engine;
   private final Repl repl;
+  private @Nullable SparkSession activeSession;
 
   /** Starts the compiler, which needs only Spark's jars, in the background. */
   ScalaInterpreter(SparkEngine engine) {
@@ -47,8 +50,20 @@ final class ScalaInterpreter implements ReplInterpreter {
     for (String part : repl.parts(code)) {
       Repl.Paragraph paragraph = repl.compile(part, context);
       try (AutoCloseable joined = engine.joinRun(context)) {
-        repl.run(paragraph, context);
+        runInActiveSession(paragraph, context);
       }
+    }
+  }
+
+  /** As in spark-shell, a session that one paragraph makes active is still active in the next. */
+  private void runInActiveSession(Repl.Paragraph paragraph, RunContext context) throws Exception {
+    if (activeSession != null) {
+      SparkSession.setActiveSession(activeSession);
+    }
+    try {
+      repl.run(paragraph, context);
+    } finally {
+      activeSession = SparkSession.getActiveSession().getOrElse(() -> null);
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -54,6 +55,12 @@ record SparkDisplay(SparkEngine engine) implements Display {
   @Override
   public List<Defined> columns(Object value, List<String> path) {
     return Fields.of(((Dataset<?>) value).schema(), path);
+  }
+
+  @Override
+  public Runnable captureThreadState() {
+    SparkSession session = SparkSession.active();
+    return () -> SparkSession.setActiveSession(session);
   }
 
   @Override

@@ -11,6 +11,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.Utils;
 
 /** Joins the Scala REPL to Spark, so that executors have the note's classes and values. */
@@ -80,5 +84,28 @@ final class SparkWorkspace implements JobEngine {
   @Override
   public boolean mayRunJob(Member libraryMethod) {
     return ENTRY_POINTS.matcher(libraryMethod.owner() + libraryMethod.descriptor()).find();
+  }
+
+  /** Such a method is given nothing of Spark's, and yet returns a session or a data set. */
+  @Override
+  public boolean findsSession(Member libraryMethod) {
+    String owner = libraryMethod.owner();
+    String descriptor = libraryMethod.descriptor();
+    int endOfArguments = descriptor.indexOf(')');
+    // A companion object or a builder is named after its class, but is no instance of it.
+    String inputs = (owner.contains("$") ? "" : owner) + descriptor.substring(0, endOfArguments);
+    boolean loadsModel =
+        owner.startsWith("org/apache/spark/ml/") && libraryMethod.name().equals("load");
+    return loadsModel
+        || (ENTRY_POINTS.matcher(descriptor.substring(endOfArguments)).find()
+            && !ENTRY_POINTS.matcher(inputs).find());
+  }
+
+  @Override
+  public boolean worksOnlyOnDriver(Object value) {
+    return value instanceof SparkContext
+        || value instanceof SparkSession
+        || value instanceof Dataset
+        || value instanceof RDD;
   }
 }

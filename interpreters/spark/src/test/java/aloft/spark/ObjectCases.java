@@ -75,26 +75,80 @@ interface ObjectCases extends OnSpark {
   }
 
   @Test
-  default void anObjectThatTasksBuildKeepsTheDriversOtherValues() throws Exception {
+  default void anObjectThatTheDriverHasNotUsedIsBuiltByEachTask() throws Exception {
     scala()
         .run(
             """
-            object Salted {
-              val digest = java.security.MessageDigest.getInstance("SHA-256")
-              val salt = System.nanoTime
-              var rounds = 1
-              def settings = (digest.getAlgorithm, salt, rounds)
+            var dealt = 0
+            object Deck {
+              dealt += 1
+              val source = new scala.util.Random
+              val partition = org.apache.spark.TaskContext.getPartitionId
+              val cheap: DataFrame => DataFrame = _.limit(1)
             }
-            lazy val hardened = Salted.rounds = 9
+            def draws = sc.range(0, 40, 1, 4).map(_ => (Deck.source.nextLong, Deck.partition)).collect
             """);
+    assertThat(scala().valueOf("((draws ++ draws).distinct.length, draws.map(_._2).sum, dealt)"))
+        .isEqualTo("(80,60,0)");
+  }
+
+  @Test
+  default void anObjectThatComesBackFromATaskIsBuiltOnTheDriver() throws Exception {
+    scala()
+        .run(
+            """
+            trait Shade extends Serializable { def code: String }
+            case object Teal extends Shade { val code = "#088" }
+            val shades = sc.range(0, 2, 1, 2).map(_ => Teal: Shade).repartition(1)
+            """);
+    assertThat(scala().valueOf("(shades.map(_.code).first, shades.first.code)"))
+        .isEqualTo("(#088,#088)");
+  }
+
+  @Test
+  default void aBodyThatChangesInheritedFieldsRunsOnceInEachJvm() throws Exception {
+    scala()
+        .run(
+            """
+            class Tank { var litres = 0; val noise = new scala.util.Random }
+            object Spare extends Tank { litres += 5; val label = "spare"; var checks = 1 }
+            object Primes extends java.util.ArrayList[Int] { add(2); add(3) }
+            def seen = sc.range(0, 4, 1, 4)
+              .map(_ => ((Spare.litres, Spare.label, Spare.checks), Spare.noise.nextLong)).collect
+            """);
+    assertThat(scala().valueOf("(seen.map(_._1).toSet, (seen ++ seen).distinct.length)"))
+        .isEqualTo("(Set((5,spare,1)),8)");
+    assertThat(scala().valueOf("sc.range(0, 4, 1, 4).map(_ => Primes.size).sum")).isEqualTo("8.0");
+    assertThat(scala().valueOf("Spare.checks += 1; (Spare.litres, seen.map(_._1).toSet)"))
+        .isEqualTo("(5,Set((5,spare,2)))");
+  }
+
+  @Test
+  default void plainFieldsInheritedFromALibraryAreCopied() throws Exception {
+    scala().run("object Pairs extends org.apache.spark.HashPartitioner(2)");
     assertThat(
             scala()
                 .valueOf(
-                    """
-                    val inTask = sc.range(0, 1).map { _ => hardened; Salted.settings }.first
-                    (inTask == Salted.settings, inTask._3)
-                    """))
-        .isEqualTo("(true,9)");
+                    "sc.range(0, 5).keyBy(identity).partitionBy(Pairs).glom.map(_.length).collect"))
+        .isEqualTo("Array(3, 2)");
+  }
+
+  @Test
+  default void reflectionSeesAnObjectsFieldsInATask() throws Exception {
+    scala()
+        .run(
+            """
+            trait Listed {
+              def listed = getClass.getDeclaredFields.filter(_.getType == classOf[String])
+                .map { field => field.setAccessible(true); field.get(this) }.mkString
+            }
+            object Codes extends Listed { val first = "a"; var second = "b" }
+            def inTask = sc.range(0, 1)
+              .map(_ => Codes.listed + new com.google.gson.Gson().toJson(Codes)).first
+            """);
+    assertThat(scala().valueOf("inTask")).isEqualTo("ab{\"first\":\"a\",\"second\":\"b\"}");
+    assertThat(scala().valueOf("Codes.second = \"c\"; inTask"))
+        .isEqualTo("ac{\"first\":\"a\",\"second\":\"c\"}");
   }
 
   @Test
@@ -133,7 +187,7 @@ interface ObjectCases extends OnSpark {
             object Fuel extends Gauge(System.nanoTime)
             def fuel = sc.range(0, 1).map(_ => (Fuel.reading, Fuel.made)).first
             """);
-    assertThat(scala().valueOf("fuel == (0, Fuel.made)")).isEqualTo("true");
+    assertThat(scala().valueOf("(0, Fuel.made) == fuel")).isEqualTo("true");
     assertThat(scala().valueOf("Fuel.reading = 7; fuel._1")).isEqualTo("7");
   }
 

@@ -80,10 +80,47 @@ interface ValueCases extends OnSpark {
   }
 
   @Test
-  default void aLazyValueIsEvaluatedOnceOnTheDriver() throws Exception {
+  default void aLazyValueThatNeedsSparkIsEvaluatedOnceOnTheDriver() throws Exception {
     scala().run("var loads = 0\nlazy val total = { loads += 1; sc.range(1, 4).sum }");
     assertThat(scala().valueOf("(sc.parallelize(1 to 4, 4).map(_ => total).sum, total, loads)"))
         .isEqualTo("(24.0,6.0,1)");
+  }
+
+  @Test
+  default void aLazyValueIsEvaluatedWhereItIsFirstUsed() throws Exception {
+    scala()
+        .run(
+            """
+            var forced = 0
+            lazy val size = sc.range(0, 3).count
+            lazy val dice = { forced += size.toInt; new scala.util.Random }
+            def rolls(n: Int) = sc.range(0, 60, 1, 6).map(_ => if (n > 0) dice.nextLong else 0).collect
+            """);
+    assertThat(scala().valueOf("(rolls(0).distinct.length, rolls(1).distinct.length, forced)"))
+        .isEqualTo("(1,60,0)");
+    assertThat(scala().valueOf("dice; (rolls(1).distinct.length, forced)")).isEqualTo("(10,3)");
+  }
+
+  @Test
+  default void aLazyValueThatNeedsTheDriverIndirectlyIsEvaluatedThere() throws Exception {
+    scala()
+        .run(
+            """
+            val frames = Map("two" -> spark.range(2))
+            val counting = (n: Int) => sc.range(0, n).count
+            val local = new java.util.StringJoiner("").add("four")
+            @transient lazy val files = sc.hadoopConfiguration
+            lazy val held = frames("two").count
+            lazy val called = counting(3)
+            lazy val unserializable = local.length
+            lazy val viaTransient = files.getInt("absent", 5)
+            lazy val found = org.apache.spark.sql.SparkSession.builder.getOrCreate.range(6).count
+            """);
+    assertThat(
+            scala()
+                .valueOf(
+                    "sc.range(0, 1).map(_ => (held, called, unserializable, viaTransient, found)).first"))
+        .isEqualTo("(2,3,4,5,6)");
   }
 
   @Test
@@ -119,7 +156,7 @@ interface ValueCases extends OnSpark {
     scala().run("lazy val fallback: Long = sys.error(\"no fallback\")");
     scala().run("def from(n: Int) = sc.range(n, 3).map(n => if (n > 0) n else fallback).sum");
     assertThat(scala().valueOf("from(1)")).isEqualTo("3.0");
-    assertThat(scala().failureOf("from(0)")).hasMessageContainingAll("fallback", "no fallback");
+    assertThat(scala().failureOf("from(0)")).hasMessageContaining("no fallback");
   }
 
   @Test
@@ -135,7 +172,8 @@ interface ValueCases extends OnSpark {
         .run(
             """
             var evaluations = 0
-            lazy val plain = { evaluations += 1; 0 }
+            val onDriver = new Object
+            lazy val plain = { evaluations += 1; onDriver.hashCode * 0 }
             lazy val counted = sc.range(0, 0).count.toInt
             def routedBy(choose: () => Int) =
               sc.range(0, 4, 1, 2).keyBy(identity).partitionBy(new org.apache.spark.Partitioner {

@@ -22,9 +22,16 @@ import scala.tools.asm.tree.TypeInsnNode;
  * driver, so it follows what is likely and leaves reflection and the like alone.
  */
 final class CallGraph {
-  /** What one method does. It {@code meets} the classes that it casts to or takes an object of. */
+  /**
+   * What one method does. It {@code meets} the classes that it casts to or takes an object of, and
+   * {@code exposes} those whose instance it lets {@linkplain Escapes escape}.
+   */
   private record Facts(
-      Set<NoteValue> values, List<Member> calls, List<String> creates, List<String> meets) {}
+      Set<NoteValue> values,
+      List<Member> calls,
+      List<String> creates,
+      List<String> meets,
+      Set<String> exposes) {}
 
   /** Every record overrides these types' methods, and few tasks call them. */
   private static final Set<String> UNIVERSAL =
@@ -41,7 +48,7 @@ final class CallGraph {
     this.layout = layout;
   }
 
-  void add(ClassNode owner, MethodNode method, Set<NoteValue> values) {
+  void add(ClassNode owner, MethodNode method, Set<NoteValue> values, Set<String> exposes) {
     if (Code.has(method.access, Opcodes.ACC_ABSTRACT)) {
       return;
     }
@@ -56,7 +63,7 @@ final class CallGraph {
     List<Member> calls = Code.of(method, MethodInsnNode.class).map(Member::of).distinct().toList();
 
     Member member = Member.of(owner, method);
-    facts.put(member, new Facts(values, calls, creates, meets));
+    facts.put(member, new Facts(values, calls, creates, meets, exposes));
     methods.computeIfAbsent(owner.name, none -> new ArrayList<>()).add(member);
     // A new class may override what an older one calls.
     ofClass.clear();
@@ -69,6 +76,7 @@ final class CallGraph {
         unknown -> {
           Search search = new Search();
           bodyOf(type).ifPresent(search.values::add);
+          search.expose(type);
           search.addInstance(type, search.named);
           return search.finish();
         });
@@ -98,6 +106,7 @@ final class CallGraph {
     final Set<String> met = new HashSet<>();
     final Set<NoteValue> values = new LinkedHashSet<>();
     final Set<NoteValue> possibleBodies = new LinkedHashSet<>();
+    final Set<NoteValue> exposed = new LinkedHashSet<>();
     final Set<Member> libraryCalls = new HashSet<>();
 
     Reach finish() {
@@ -105,7 +114,12 @@ final class CallGraph {
       Set<NoteValue> namedValues = new LinkedHashSet<>(values);
       visitAll(possible);
       values.addAll(possibleBodies);
-      return new Reach(namedValues, values, libraryCalls);
+      values.addAll(exposed);
+      return new Reach(namedValues, values, exposed, libraryCalls);
+    }
+
+    void expose(String type) {
+      exposed.addAll(layout.fieldsOf(type));
     }
 
     /** What a method leads to for certain joins the queue that the method came from. */
@@ -117,6 +131,7 @@ final class CallGraph {
           known.calls().forEach(call -> addCall(call, queue));
           known.creates().forEach(type -> addInstance(type, queue));
           known.meets().forEach(type -> hierarchy.descendants(type).forEach(this::addMet));
+          known.exposes().forEach(type -> hierarchy.descendants(type).forEach(this::expose));
         }
       }
     }

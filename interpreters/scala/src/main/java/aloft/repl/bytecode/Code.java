@@ -92,6 +92,12 @@ final class Code {
     return add(new FieldInsnNode(opcode, field.owner(), field.name(), field.descriptor()));
   }
 
+  /** Pushes the static instance of a Scala object. */
+  Code instanceOf(String object) {
+    String descriptor = Type.getObjectType(object).getDescriptor();
+    return field(Opcodes.GETSTATIC, new Member(object, ObjectRewriter.INSTANCE, descriptor));
+  }
+
   Code call(int opcode, Member method) {
     return add(new MethodInsnNode(opcode, method.owner(), method.name(), method.descriptor()));
   }

@@ -21,11 +21,10 @@ final class EnumerationMirror {
     ClassNode mirror = new ClassNode();
     mirror.visit(
         object.version, Opcodes.ACC_PUBLIC, name, null, Code.OBJECT.getInternalName(), null);
-    String instance = Type.getObjectType(object.name).getDescriptor();
     String descriptor =
         Type.getMethodDescriptor(Type.getType(Enumeration.Value.class), Type.getType(String.class));
     new Code()
-        .field(Opcodes.GETSTATIC, new Member(object.name, ObjectRewriter.INSTANCE, instance))
+        .instanceOf(object.name)
         .load(0)
         .call(Enumeration.class, "withName")
         .returning(Code.OBJECT)

@@ -1,5 +1,6 @@
 package aloft.repl.bytecode;
 
+import java.io.Externalizable;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -96,6 +97,19 @@ final class Hierarchy {
         ? noteClass.hasFields()
         : Arrays.stream(library(type).getDeclaredFields())
             .anyMatch(field -> !Modifier.isStatic(field.getModifiers()));
+  }
+
+  /** Whether copying an instance's fields one by one is all that serializing it would do. */
+  boolean hasPlainFields(String type) {
+    if (isNoteClass(type)) {
+      return true;
+    }
+    Class<?> library = library(type);
+    return !library.getModule().isNamed()
+        && !Externalizable.class.isAssignableFrom(library)
+        && lineage(type).stream()
+            .flatMap(part -> librarySignatures(part).stream())
+            .noneMatch(method -> method.matches("(writeObject|writeReplace)\\(.*"));
   }
 
   /** The methods that library code can call on an instance of a library's type. */

@@ -55,10 +55,7 @@ record LazyMembers(
    * and has a lock of its own, since the one object's monitor would be shared by all scopes.
    */
   void removeBookkeeping(ClassNode owner) {
-    owner.fields.removeIf(
-        declared ->
-            declared.name.startsWith(BITMAP)
-                || field.filter(own -> own.name().equals(declared.name)).isPresent());
+    owner.fields.removeIf(declared -> declared.name.startsWith(BITMAP));
     List<AbstractInsnNode> locking = monitorInstructions();
     int unlocked = initializer.instructions.indexOf(locking.get(locking.size() - 1));
     // Once unlocked, the compiler nulls private fields that only this lazy val reads. A task that

@@ -2,6 +2,7 @@ package aloft.repl.bytecode;
 
 import scala.tools.asm.tree.ClassNode;
 import scala.tools.asm.tree.FieldInsnNode;
+import scala.tools.asm.tree.FieldNode;
 import scala.tools.asm.tree.MethodInsnNode;
 import scala.tools.asm.tree.MethodNode;
 
@@ -9,6 +10,10 @@ import scala.tools.asm.tree.MethodNode;
 public record Member(String owner, String name, String descriptor) {
   static Member of(ClassNode owner, MethodNode method) {
     return new Member(owner.name, method.name, method.desc);
+  }
+
+  static Member of(ClassNode owner, FieldNode field) {
+    return new Member(owner.name, field.name, field.desc);
   }
 
   static Member of(MethodInsnNode call) {

@@ -1,25 +1,21 @@
 package aloft.repl.bytecode;
 
-import aloft.repl.task.Cancellation;
 import aloft.repl.task.NoteObject;
 import aloft.repl.task.Scope;
 import java.lang.reflect.InvocationTargetException;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import scala.Product;
 import scala.tools.asm.ClassReader;
 import scala.tools.asm.ClassWriter;
 import scala.tools.asm.Opcodes;
 import scala.tools.asm.Type;
-import scala.tools.asm.tree.AbstractInsnNode;
 import scala.tools.asm.tree.ClassNode;
-import scala.tools.asm.tree.JumpInsnNode;
-import scala.tools.asm.tree.LabelNode;
 import scala.tools.asm.tree.MethodInsnNode;
 import scala.tools.asm.tree.MethodNode;
 
@@ -57,11 +53,15 @@ public final class NoteClasses {
     for (ClassNode type : classes) {
       List<SlotAccess> own =
           type.methods.stream().map(m -> new SlotAccess(type, m, layout)).toList();
-      own.forEach(access -> calls.add(type, access.method(), access.rewrite()));
+      for (SlotAccess access : own) {
+        Set<String> exposed = Escapes.of(type, access.method(), layout);
+        calls.add(type, access.method(), access.rewrite(), exposed);
+      }
       methods.put(type, own);
     }
     for (ClassNode type : objects) {
       type.methods.stream()
+          .filter(method -> !layout.accessors.containsKey(Member.of(type, method)))
           .filter(method -> needsScope(type, method))
           .forEach(method -> scopePassing.add(Member.of(type, method)));
     }
@@ -72,8 +72,11 @@ public final class NoteClasses {
           rewritten.put(type.name, write(type));
         });
     objects.stream()
-        .flatMap(type -> EnumerationMirror.of(type, hierarchy).stream())
-        .forEach(mirror -> rewritten.put(mirror.name, write(mirror)));
+        .flatMap(
+            type ->
+                Stream.of(EnumerationMirror.of(type, hierarchy), FieldAccessors.of(type, layout)))
+        .flatMap(Optional::stream)
+        .forEach(added -> rewritten.put(added.name, write(added)));
     return rewritten;
   }
 
@@ -88,6 +91,11 @@ public final class NoteClasses {
   /** Empty if the slot is not one of these classes'. */
   public synchronized Optional<NoteValue> value(int number) {
     return Optional.ofNullable(layout.byNumber.get(number));
+  }
+
+  /** The vals and vars that the body assigns. */
+  public synchronized List<NoteValue.Stored> fieldsOf(NoteValue.Body body) {
+    return layout.fieldsOf(body.initializer().owner());
   }
 
   public synchronized List<NoteValue> values() {
@@ -106,7 +114,7 @@ public final class NoteClasses {
       MethodNode method = access.method();
       scopePassing.passToCallees(access);
       boolean forwards = !access.usesScope() && callsOnlyItsOwnClass(type, method);
-      addCancelChecks(method);
+      CancelChecks.addTo(method);
       if (scopePassing.takesScope(Member.of(type, method))) {
         ScopePassing.receive(type, method).add(access.findSlots()).insertAtStart(method);
       } else if (hasOrigin && !forwards && needsScope(type, method)) {
@@ -138,24 +146,6 @@ public final class NoteClasses {
             .map(other -> Member.of(type, other))
             .toList();
     return Code.of(method, MethodInsnNode.class).map(Member::of).allMatch(own::contains);
-  }
-
-  /** A class whose initializer throws is lost for good, so a cancel waits for that to end. */
-  private static void addCancelChecks(MethodNode method) {
-    if (method.instructions.size() == 0 || method.name.equals("<clinit>")) {
-      return;
-    }
-    Set<LabelNode> passed = new HashSet<>();
-    for (AbstractInsnNode instruction : Code.of(method).toList()) {
-      if (instruction instanceof LabelNode label) {
-        passed.add(label);
-      } else if (instruction instanceof JumpInsnNode jump && passed.contains(jump.label)) {
-        new Code().call(Cancellation.class, "check").insertBefore(method, jump);
-      }
-    }
-    if (!method.name.equals("<init>") && !Code.has(method.access, Opcodes.ACC_BRIDGE)) {
-      new Code().call(Cancellation.class, "check").insertAtStart(method);
-    }
   }
 
   private static ClassNode read(byte[] classFile) {

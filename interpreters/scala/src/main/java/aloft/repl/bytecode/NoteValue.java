@@ -9,6 +9,9 @@ public sealed interface NoteValue {
   /** As the user would write it, such as {@code rate} or {@code Settings.limit}. */
   String name();
 
+  /** The field that holds it on the driver, which only the members of an object have. */
+  Optional<Member> field();
+
   /**
    * A val or var of a paragraph or an object.
    *
@@ -16,7 +19,12 @@ public sealed interface NoteValue {
    * @param body what assigns it, unless that is a paragraph
    */
   record Stored(
-      int number, String name, boolean isTransient, Optional<Class<?>> cell, Optional<Body> body)
+      int number,
+      String name,
+      boolean isTransient,
+      Optional<Class<?>> cell,
+      Optional<Body> body,
+      Optional<Member> field)
       implements NoteValue {}
 
   /** What is evaluated on first use, by a method of its owner. */
@@ -24,19 +32,25 @@ public sealed interface NoteValue {
     Member initializer();
   }
 
-  record Lazy(int number, String name, Member initializer, boolean isTransient)
+  record Lazy(
+      int number, String name, Member initializer, boolean isTransient, Optional<Member> field)
       implements Deferred {}
 
   /** The body of an object. */
   record Body(int number, String name, Member initializer, Inheritance inheritance)
-      implements Deferred {}
+      implements Deferred {
+    @Override
+    public Optional<Member> field() {
+      return Optional.empty();
+    }
+  }
 
   /** Where an object has state that is not in slots. */
   enum Inheritance {
     NONE,
-    /** In fields of the note's classes, which can be copied. */
-    NOTE,
-    /** In a library class, whose fields only that class understands. */
-    LIBRARY
+    /** In inherited fields that can be copied one by one. */
+    PLAIN,
+    /** In a library class with a serial form of its own, whose fields only it understands. */
+    OPAQUE
   }
 }

@@ -6,6 +6,7 @@ import aloft.repl.bytecode.NoteValue.Inheritance;
 import aloft.repl.bytecode.NoteValue.Lazy;
 import aloft.repl.bytecode.NoteValue.Stored;
 import aloft.repl.compiler.ParagraphCompiler;
+import aloft.repl.task.Initializer;
 import aloft.repl.task.NoteObject;
 import aloft.repl.task.ObjectReference;
 import aloft.repl.task.Scope;
@@ -30,8 +31,8 @@ import scala.tools.asm.tree.TypeInsnNode;
 import scala.tools.asm.tree.VarInsnNode;
 
 /**
- * Makes a {@link NoteObject} of a paragraph's wrapper or of an object in it. Its fields become
- * slots and its body becomes a method, so that loading it on an executor runs none of it.
+ * Makes a {@link NoteObject} of a paragraph's wrapper or of an object in it. Its values get slots
+ * and its body becomes a method, so that loading it on an executor runs none of it.
  */
 final class ObjectRewriter {
   static final String INSTANCE = "MODULE$";
@@ -59,15 +60,19 @@ final class ObjectRewriter {
     } else {
       MethodNode body = extractBody();
       defineLazyValues();
-      List<FieldNode> fields = type.fields.stream().filter(ObjectRewriter::isState).toList();
-      type.fields.removeAll(fields);
+      List<FieldNode> fields =
+          type.fields.stream()
+              .filter(ObjectRewriter::isState)
+              .filter(field -> !layout.lazyValues.containsKey(Member.of(type, field)))
+              .toList();
       Inheritance inheritance = inheritance();
       boolean matters = !fields.isEmpty() || inheritance != Inheritance.NONE || hasEffects(body);
       Optional<Body> evaluation =
-          matters && !ownName().isEmpty()
-              ? Optional.of(defineBody(body, inheritance))
-              : Optional.empty();
-      fields.forEach(field -> defineStored(field, body, evaluation));
+          matters && !isWrapper() ? Optional.of(defineBody(body, inheritance)) : Optional.empty();
+      List<Stored> stored =
+          fields.stream().map(field -> defineStored(field, body, evaluation)).toList();
+      evaluation.ifPresent(own -> link(own, stored));
+      keepFieldsOfObject();
       type.methods.forEach(this::findAccessor);
     }
     type.interfaces.add(Type.getInternalName(NoteObject.class));
@@ -83,8 +88,38 @@ final class ObjectRewriter {
     if (type.methods.stream().anyMatch(m -> m.name.endsWith("_$eq") && !isTraitValSetter(m))) {
       defineBody(
           new Code().add(Opcodes.RETURN).define(type, Opcodes.ACC_PUBLIC, BODY, "()V"),
-          Inheritance.LIBRARY);
+          Inheritance.OPAQUE);
     }
+  }
+
+  private boolean isWrapper() {
+    return ownName().isEmpty();
+  }
+
+  /**
+   * Libraries such as Gson look for an object's values in its instance fields, as spark-shell has
+   * them. Their {@link FieldAccessors} are in another class, so they cannot be private or final.
+   */
+  private void keepFieldsOfObject() {
+    if (isWrapper()) {
+      type.fields.removeIf(ObjectRewriter::isState);
+    }
+    type.fields.stream()
+        .filter(ObjectRewriter::isState)
+        .forEach(
+            field ->
+                field.access &= ~(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL));
+  }
+
+  private void link(Body body, List<Stored> fields) {
+    layout.fieldsOfObjects.put(type.name, fields);
+    fields.forEach(field -> Scope.driver().slot(field.number()).defineField(body.number()));
+    Scope.driver()
+        .slot(body.number())
+        .defineBody(
+            body.inheritance() == Inheritance.NONE
+                ? Initializer.ofBody()
+                : Initializer.ofBodyOncePerJvm(fields.stream().mapToInt(Stored::number).toArray()));
   }
 
   private static boolean isTraitValSetter(MethodNode method) {
@@ -122,9 +157,11 @@ final class ObjectRewriter {
       moved.add(next);
     }
     new Code().add(Opcodes.RETURN).insertAfter(initializer, last);
-    int access = Opcodes.ACC_PUBLIC | (initializer.access & Opcodes.ACC_STATIC);
+    int visibility = isWrapper() ? Opcodes.ACC_PUBLIC : Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC;
+    int access = visibility | (initializer.access & Opcodes.ACC_STATIC);
     MethodNode body = moved.define(type, access, BODY, "()V");
     body.maxLocals = initializer.maxLocals;
+    body.maxStack = initializer.maxStack;
     body.tryCatchBlocks =
         new ArrayList<>(
             initializer.tryCatchBlocks.stream()
@@ -143,14 +180,19 @@ final class ObjectRewriter {
   }
 
   private Inheritance inheritance() {
-    List<String> stateful =
-        hierarchy.superclasses(type.superName).stream().filter(hierarchy::declaresFields).toList();
     // An exception's own state is its message and its trace, which each JVM may make for itself.
-    if (!hierarchy.extendsClass(type.name, Throwable.class)
-        && !stateful.stream().allMatch(hierarchy::isNoteClass)) {
-      return Inheritance.LIBRARY;
+    List<String> stateful =
+        hierarchy.superclasses(type.superName).stream()
+            .filter(parent -> !parent.equals(Type.getInternalName(Throwable.class)))
+            .filter(hierarchy::declaresFields)
+            .toList();
+    if (stateful.isEmpty()) {
+      return Inheritance.NONE;
     }
-    return stateful.stream().anyMatch(hierarchy::isNoteClass) ? Inheritance.NOTE : Inheritance.NONE;
+    return hierarchy.extendsClass(type.name, Throwable.class)
+            || stateful.stream().allMatch(hierarchy::hasPlainFields)
+        ? Inheritance.PLAIN
+        : Inheritance.OPAQUE;
   }
 
   private Body defineBody(MethodNode method, Inheritance inheritance) {
@@ -170,7 +212,8 @@ final class ObjectRewriter {
                   Scope.driver().define(),
                   nameOf(members.getter().name),
                   Member.of(type, members.initializer()),
-                  members.isTransient()));
+                  members.isTransient(),
+                  members.field().filter(field -> !isWrapper())));
       layout.lazyValues.put(Member.of(type, members.getter()), value);
       members.field().ifPresent(field -> layout.lazyValues.put(field, value));
       members.removeBookkeeping(type);
@@ -178,7 +221,7 @@ final class ObjectRewriter {
     }
   }
 
-  private void defineStored(FieldNode field, MethodNode body, Optional<Body> evaluation) {
+  private Stored defineStored(FieldNode field, MethodNode body, Optional<Body> evaluation) {
     Optional<Class<?>> cell =
         Code.has(field.access, Opcodes.ACC_FINAL) ? Optional.empty() : Optional.of(cellFor(field));
     Stored value =
@@ -188,17 +231,21 @@ final class ObjectRewriter {
                 nameOf(field.name),
                 Code.has(field.access, Opcodes.ACC_TRANSIENT),
                 cell,
-                evaluation));
-    layout.fields.put(new Member(type.name, field.name, field.desc), value);
-    cell.ifPresent(
-        cellClass ->
-            new Code()
-                .call(Scope.class, "current")
-                .constant(value.number())
-                .call(Scope.class, "slot")
-                .call(cellClass, "zero")
-                .call(Slot.class, "set")
-                .insertAtStart(body));
+                evaluation,
+                evaluation.map(own -> Member.of(type, field))));
+    layout.fields.put(Member.of(type, field), value);
+    // A task is sent the cells of an object's vars, and the driver has the fields instead.
+    cell.filter(cellClass -> isWrapper())
+        .ifPresent(
+            cellClass ->
+                new Code()
+                    .call(Scope.class, "current")
+                    .constant(value.number())
+                    .call(Scope.class, "slot")
+                    .call(cellClass, "zero")
+                    .call(Slot.class, "set")
+                    .insertAtStart(body));
+    return value;
   }
 
   private Class<?> cellFor(FieldNode field) {

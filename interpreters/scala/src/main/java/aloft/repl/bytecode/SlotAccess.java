@@ -7,7 +7,6 @@ import aloft.repl.task.Scope;
 import aloft.repl.task.Slot;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import scala.tools.asm.Opcodes;
 import scala.tools.asm.Type;
@@ -86,9 +85,7 @@ final class SlotAccess {
   }
 
   private void rewriteField(FieldInsnNode access) {
-    Member field = Member.of(access);
-    NoteValue value =
-        layout.fields.containsKey(field) ? layout.fields.get(field) : layout.lazyValues.get(field);
+    NoteValue value = layout.inField(Member.of(access));
     Body body = layout.bodies.get(access.owner);
     if (value != null) {
       Type type = Type.getType(access.desc);
@@ -128,34 +125,28 @@ final class SlotAccess {
   }
 
   private Code read(NoteValue value, Type type, boolean hasReceiver) {
-    Code code = (hasReceiver ? new Code().add(Opcodes.POP) : new Code()).add(slot(value));
-    code.call(Slot.class, "get");
-    Optional<Member> content = cellContent(value, type);
-    if (content.isEmpty()) {
-      return code.unbox(type);
+    if (value instanceof Stored && value.field().isPresent()) {
+      Code receiver = hasReceiver ? new Code() : instanceWith(value.field().get());
+      return receiver.add(slot(value)).call(Opcodes.INVOKESTATIC, FieldAccessors.getter(value));
     }
-    code.cast(Type.getObjectType(content.get().owner())).field(Opcodes.GETFIELD, content.get());
-    return Code.isPrimitive(type) ? code : code.cast(type);
+    Code code = hasReceiver ? new Code().add(Opcodes.POP) : new Code();
+    return code.add(SlotContent.read(value, type, slot(value)));
   }
 
   private Code write(NoteValue value, Type type, boolean hasReceiver) {
-    Optional<Member> content = cellContent(value, type);
-    Code code =
-        content.isEmpty()
-            ? new Code().box(type).add(slot(value)).add(Opcodes.SWAP).call(Slot.class, "set")
-            : slot(value)
-                .call(Slot.class, "get")
-                .cast(Type.getObjectType(content.get().owner()))
-                .tuckUnder(type)
-                .field(Opcodes.PUTFIELD, content.get());
+    if (value.field().isPresent()) {
+      Code receiver = hasReceiver ? new Code() : instanceWith(value.field().get()).tuckUnder(type);
+      return receiver.add(slot(value)).call(Opcodes.INVOKESTATIC, FieldAccessors.setter(value));
+    }
+    Code code = SlotContent.write(value, type, slot(value));
     return hasReceiver ? code.add(Opcodes.POP) : code;
   }
 
-  private static Optional<Member> cellContent(NoteValue value, Type type) {
-    String descriptor = (Code.isPrimitive(type) ? type : Code.OBJECT).getDescriptor();
-    return value instanceof Stored stored
-        ? stored.cell().map(cell -> new Member(Type.getInternalName(cell), "elem", descriptor))
-        : Optional.empty();
+  /** The constructor of a superclass may call a method before the static instance is assigned. */
+  private Code instanceWith(Member field) {
+    return field.owner().equals(owner.name) && !Code.has(method.access, Opcodes.ACC_STATIC)
+        ? new Code().load(0)
+        : new Code().instanceOf(field.owner());
   }
 
   private Code slot(NoteValue value) {

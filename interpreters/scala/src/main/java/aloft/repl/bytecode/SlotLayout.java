@@ -3,7 +3,9 @@ package aloft.repl.bytecode;
 import aloft.repl.bytecode.NoteValue.Body;
 import aloft.repl.bytecode.NoteValue.Stored;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Which slots stand for what, over all paragraphs so far. */
 final class SlotLayout {
@@ -19,6 +21,18 @@ final class SlotLayout {
 
   /** By the object's class. An object with nothing to run and no state has none. */
   final Map<String, Body> bodies = new HashMap<>();
+
+  /** The vals and vars of each object that has a body, by the object's class. */
+  final Map<String, List<Stored>> fieldsOfObjects = new HashMap<>();
+
+  /** Null unless a val, var or lazy val was compiled to this field. */
+  @Nullable NoteValue inField(Member field) {
+    return fields.containsKey(field) ? fields.get(field) : lazyValues.get(field);
+  }
+
+  List<Stored> fieldsOf(String object) {
+    return fieldsOfObjects.getOrDefault(object, List.of());
+  }
 
   <T extends NoteValue> T add(T value) {
     byNumber.put(value.number(), value);

@@ -1,39 +1,22 @@
 package aloft.repl.task;
 
 import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 
-/** Travels in place of a value that does not. */
+/** Travels in place of a value that cannot. A task that reads the value fails with the message. */
 public final class Absence implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final @Nullable String problem;
-  private final int[] kept;
+  private final String problem;
 
-  private Absence(@Nullable String problem, int[] kept) {
+  private Absence(String problem) {
     this.problem = problem;
-    this.kept = kept;
   }
 
-  /** A task that reads the value fails with this message. */
   public static Absence because(String problem) {
-    return new Absence(problem, new int[0]);
+    return new Absence(problem);
   }
 
-  /**
-   * Each task evaluates the lazy val, or the object's body, for itself.
-   *
-   * @param kept the slots that this assigns, and that go back to the driver's value if it sent one
-   */
-  public static Absence untilEvaluated(int... kept) {
-    return new Absence(null, kept);
-  }
-
-  @Nullable String problem() {
+  String problem() {
     return problem;
-  }
-
-  int[] kept() {
-    return kept;
   }
 }

@@ -5,7 +5,7 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 
 /** Writes objects without the values that they can read. */
-public final class BareStream extends ObjectOutputStream {
+public class BareStream extends ObjectOutputStream {
   public BareStream(OutputStream bytes) throws IOException {
     super(bytes);
   }

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The fields that an object inherits from classes of the note. Those classes have other instances,
- * so the fields cannot be slots. Instead, reading this brings an executor's instance up to date.
+ * The fields that an object inherits from classes. Those classes have other instances, so the
+ * fields cannot be slots. Instead, reading this brings an executor's instance up to date.
  */
 public final class InheritedState implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -42,8 +42,9 @@ public final class InheritedState implements Serializable {
 
   private List<Field> fields() {
     List<Field> fields = new ArrayList<>();
+    // Of the JDK's classes only exceptions get here, and each JVM makes their state for itself.
     for (Class<?> parent = type.getSuperclass();
-        parent.getClassLoader() == type.getClassLoader();
+        !parent.getName().matches("javax?\\..*");
         parent = parent.getSuperclass()) {
       for (Field field : parent.getDeclaredFields()) {
         if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0) {

@@ -4,7 +4,7 @@ import java.io.Serializable;
 
 /**
  * A paragraph, or an {@code object} that one defines. Each JVM has one instance of it, which gives
- * it identity and methods. Its fields are {@link Slot slots}, and its body runs on demand.
+ * it identity and methods. Its values are in {@link Slot slots}, and its body runs on demand.
  */
 public interface NoteObject extends Serializable {
   /** Runs the code that the slot waits for: a lazy val's initializer, or this object's body. */

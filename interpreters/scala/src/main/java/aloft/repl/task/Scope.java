@@ -2,6 +2,7 @@ package aloft.repl.task;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public final class Scope {
     Table(Slot[] slots) {
       this.slots = slots;
     }
+
+    @Nullable Slot find(int number) {
+      Slot[] all = slots;
+      return number < all.length ? all[number] : null;
+    }
   }
 
   private static final long NO_ID = 0;
@@ -45,6 +51,10 @@ public final class Scope {
   private final @Nullable ClassLoader loader;
   private final BooleanSupplier killed;
   private Table table = Table.EMPTY;
+
+  /** A fetched value may bring others along, and the task may have changed its copies of those. */
+  private Table beforeFetch = Table.EMPTY;
+
   private volatile @Nullable String firstProblem;
 
   /**
@@ -176,22 +186,30 @@ public final class Scope {
     return this == DRIVER;
   }
 
+  /** The loader of the note's classes in a task. */
+  ClassLoader loader() {
+    return Objects.requireNonNull(loader);
+  }
+
   public Slot slot(int number) {
     Slot slot = find(number);
     return slot != null ? slot : fetch(number);
   }
 
   private @Nullable Slot find(int number) {
-    Slot[] slots = table.slots;
-    return number < slots.length ? slots[number] : null;
+    return table.find(number);
   }
 
   private synchronized Slot fetch(int number) {
     if (find(number) == null && source != null && loader != null) {
+      Table outer = beforeFetch;
+      beforeFetch = table;
       try {
         Shipment.readApart(source.fetch(number), loader, this);
       } catch (IOException | ClassNotFoundException failure) {
         throw fail("A value of the note could not be fetched from the driver: " + failure);
+      } finally {
+        beforeFetch = outer;
       }
     }
     Slot slot = find(number);
@@ -209,6 +227,9 @@ public final class Scope {
   }
 
   synchronized void receive(int number, @Nullable Object content) {
+    if (beforeFetch.find(number) != null) {
+      return;
+    }
     Slot known = find(number);
     Slot slot = known != null ? known : new Slot(this, number);
     slot.receive(content);

@@ -46,7 +46,7 @@ public final class Shipment implements Serializable {
     stream.readObject();
   }
 
-  /** Adds a value, or its {@link Absence}, to the shipment that is being written. */
+  /** Adds a value, or what stands for it, to the shipment that is being written. */
   public static void add(ObjectOutputStream stream, int number, @Nullable Object content)
       throws IOException {
     stream.writeInt(number);

@@ -1,13 +1,12 @@
 package aloft.repl.task;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds one of the note's values in one {@link Scope}. The slot of a {@code var} holds a cell, as a
- * captured local does, so that a loop which assigns to it writes nothing here.
+ * captured local does, so that a loop which assigns to it writes nothing here. On the driver, the
+ * val or var of an object stays in the object's field, where reflection can read and write it.
  *
  * <p>A lazy val is evaluated on first use, and so is an object's body, which has a slot with no
  * value for that purpose.
@@ -17,26 +16,28 @@ public final class Slot {
   public enum State {
     PENDING,
     EVALUATING,
-    /** Evaluated for a job's sake. No code of the note has had the chance to change it since. */
-    UNUSED,
     READY
   }
 
-  private static final ThreadLocal<Boolean> PREPARING_JOB = ThreadLocal.withInitial(() -> false);
+  /** The number of no slot. */
+  public static final int NONE = -1;
 
   private final Scope scope;
   private final int number;
+  private final boolean isDriver;
   private final ReentrantLock evaluation = new ReentrantLock();
   private volatile State state = State.PENDING;
+  private Initializer initializer = Initializer.ofLazyVal();
   private @Nullable Object value;
-  private @Nullable String problem;
   private boolean assigned;
-  private boolean evaluatedHere;
-  private int[] kept = {};
+  private boolean initializedHere;
+  private int pendingBody = NONE;
+  private @Nullable ObjectField copy;
 
   Slot(Scope scope, int number) {
     this.scope = scope;
     this.number = number;
+    isDriver = scope.isDriver();
   }
 
   public int number() {
@@ -47,24 +48,55 @@ public final class Slot {
     return state;
   }
 
+  public boolean isDriver() {
+    return isDriver;
+  }
+
   public boolean isAssigned() {
     return assigned;
+  }
+
+  public Initializer initializer() {
+    return initializer;
+  }
+
+  /** Makes this the slot of an object's body. */
+  public void defineBody(Initializer initializer) {
+    this.initializer = initializer;
+  }
+
+  /** Makes this the slot of a field that the body in the given slot assigns. */
+  public void defineField(int body) {
+    pendingBody = body;
   }
 
   /** The only other path throws, which lets the JIT lift a read out of a loop. */
   public @Nullable Object get() {
     Object content = value;
-    String reason = content instanceof Absence ? ((Absence) content).problem() : problem;
-    if (reason != null) {
-      throw scope.fail(reason);
+    if (content instanceof Absence) {
+      throw scope.fail(((Absence) content).problem());
     }
     return content;
   }
 
   public void set(@Nullable Object value) {
     this.value = value;
-    problem = null;
+    markAssigned();
+  }
+
+  /** Follows each assignment that went to a var's cell or to the object's field. */
+  public void markAssigned() {
     assigned = true;
+    if (copy != null) {
+      copy.copyFromTask(scope.loader(), value);
+    }
+  }
+
+  void fillFromField() {
+    if (copy != null) {
+      value = copy.read(scope.loader());
+      assigned = true;
+    }
   }
 
   /**
@@ -98,68 +130,64 @@ public final class Slot {
     get();
   }
 
-  /** Evaluates the slot so that a job can take it along, which does not count as a use. */
-  public void prepareForJob(NoteObject owner) throws InterruptedException {
-    boolean nested = PREPARING_JOB.get();
-    PREPARING_JOB.set(true);
-    try {
-      initialize(owner);
-    } finally {
-      PREPARING_JOB.set(nested);
+  /**
+   * Precedes each use of an object's field. An object that arrives as data, such as a task's
+   * result, has not been mentioned in this scope, so its body may not have run here.
+   *
+   * @param owner null while the constructor of its superclass is running
+   */
+  public void initializeOwner(@Nullable NoteObject owner) throws InterruptedException {
+    int body = pendingBody;
+    if (body != NONE && owner != null) {
+      if (scope.slot(body).state == State.PENDING) {
+        scope.slot(body).initialize(owner);
+      }
+      pendingBody = NONE;
     }
   }
 
   private void evaluate(NoteObject owner) throws InterruptedException {
     evaluation.lockInterruptibly();
     State outcome = state;
+    Scope previous = Scope.enter(scope);
     try {
-      if (state == State.PENDING || state == State.EVALUATING) {
+      if (state != State.READY) {
         state = State.EVALUATING;
-        runInitializer(owner);
-        outcome = State.UNUSED;
-      }
-      if (!PREPARING_JOB.get()) {
+        initializer.run(scope, this, owner);
         outcome = State.READY;
       }
     } finally {
       state = outcome;
       evaluation.unlock();
-    }
-  }
-
-  private void runInitializer(NoteObject owner) {
-    Map<Slot, @Nullable Object> sent = new HashMap<>();
-    for (int keptNumber : kept) {
-      Slot slot = scope.slot(keptNumber);
-      if (slot.assigned) {
-        sent.put(slot, slot.value);
-      }
-    }
-    Scope previous = Scope.enter(scope);
-    try {
-      owner.evaluate(this);
-    } finally {
-      sent.forEach(Slot::set);
       if (previous != null) {
         Scope.leave(previous);
       }
     }
   }
 
-  /** Takes what the driver sent: the value, or an {@link Absence}. */
-  void receive(@Nullable Object content) {
-    // One closure's need for an object to be built here holds for all of the task's closures.
-    if (evaluatedHere) {
+  /** Takes what the driver sent: a value, or what stands for one. */
+  void receive(@Nullable Object sent) {
+    FieldContent field =
+        sent instanceof FieldContent ? (FieldContent) sent : new FieldContent(sent, NONE, null);
+    if (field.copy != null) {
+      copy = field.copy;
+    }
+    // The task may have run the initializer by now, and all of its closures share that result.
+    if (initializedHere) {
       return;
     }
-    if (content instanceof Absence) {
-      problem = ((Absence) content).problem();
-      kept = ((Absence) content).kept();
-      evaluatedHere = problem == null;
-      state = evaluatedHere ? State.PENDING : State.READY;
-    } else {
-      set(content);
-      state = State.READY;
+    if (field.content instanceof Initializer) {
+      initializer = (Initializer) field.content;
+      initializedHere = true;
+      state = State.PENDING;
+      return;
     }
+    value = field.content;
+    pendingBody = field.pendingBody;
+    initializedHere = pendingBody != NONE;
+    if (!initializedHere && !(value instanceof Absence)) {
+      markAssigned();
+    }
+    state = State.READY;
   }
 }

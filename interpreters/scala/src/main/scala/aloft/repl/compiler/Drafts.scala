@@ -92,7 +92,8 @@ final class Drafts(compiler: ParagraphCompiler, packagePrefix: String, givesWay:
       else Some(Underline.of(code, place, isError, info.msg))
     }
     val syntax = reported
-    if (draft.isWellFormed && compile(draft)) syntax ++ reported else syntax
+    // Outside its real package, a draft would be refused members that the real code may use.
+    if (draft.isWellFormed && !draft.isPackage && compile(draft)) syntax ++ reported else syntax
   }
 
   /** Binds what the paragraphs would define. Returns those of which that could not be learnt. */
@@ -100,7 +101,8 @@ final class Drafts(compiler: ParagraphCompiler, packagePrefix: String, givesWay:
     val (far, near) = paragraphs.splitAt(paragraphs.size - Drafts.MostAssumed)
     val failed = near.filter { code =>
       val draft = parse(code, "inspect")
-      val succeeded = draft.isWellFormed && compile(draft) && !compiler.reporter.hasErrors
+      val succeeded =
+        draft.isWellFormed && !draft.isPackage && compile(draft) && !compiler.reporter.hasErrors
       if (succeeded) global.findings.foreach(_.bindings.foreach(bind => bind()))
       !succeeded || code.contains(Outline.Loading)
     }

@@ -9,7 +9,7 @@ import aloft.api.Problem.Severity
 /** What the parser alone can tell of a paragraph.
   *
   * @param bindsUnnamed
-  *   whether it may bring more than it declares: by an import, an implicit or a library
+  *   whether it may bring more than it declares: by an import, an implicit, a library or a package
   */
 private[compiler] final case class Outline(
     declared: Set[String],
@@ -31,7 +31,7 @@ private[compiler] object Outline {
       statements: List[global.Tree],
       isWellFormed: Boolean
   ): Outline = {
-    import global.{Ident, Import, MemberDef, Name, nme}
+    import global.{Ident, Import, MemberDef, Name, PackageDef, nme}
     def key(name: Name) = (if (name.isTypeName) Type else "") + name.decoded
     val mentioned = mutable.Set.empty[String]
     statements.foreach(_.foreach {
@@ -42,7 +42,9 @@ private[compiler] object Outline {
     val selectors = statements.collect { case statement: Import => statement.selectors }.flatten
     val listed = selectors.filter(_.name != nme.WILDCARD)
     // Any name that is imported may be an implicit.
-    val unnamed = selectors.nonEmpty || members.exists(_.mods.isImplicit) || code.contains(Loading)
+    val unnamed = selectors.nonEmpty || members.exists(m =>
+      m.mods.isImplicit || m.isInstanceOf[PackageDef]
+    ) || code.contains(Loading)
     val twofold = members.filter(_.mods.isCase).map(_.name) ++ listed.map(_.rename)
     val declared = members.map(_.name) ++ twofold.flatMap(n => List(n.toTermName, n.toTypeName))
     Outline(declared.map(key).toSet, mentioned.toSet, unnamed, isWellFormed)

@@ -1,12 +1,13 @@
 package aloft.repl.compiler
 
+import java.io.File
 import java.nio.file.Path
 import java.util.function.BooleanSupplier
 import java.util.{List => JavaList}
 
 import scala.collection.mutable
 import scala.reflect.internal.util.BatchSourceFile
-import scala.reflect.io.{AbstractFile, VirtualDirectory}
+import scala.tools.nsc.ast.parser.Tokens
 import scala.tools.nsc.reporters.StoreReporter
 import scala.tools.nsc.{Global, Phase, Settings, SubComponent}
 
@@ -15,16 +16,13 @@ import aloft.repl.Lists.{toJava, toScala}
 
 /** Compiles one session's paragraphs, each in one run of one resident compiler. Not thread-safe. */
 final class ParagraphCompiler(classPath: String) {
-  private val output = new VirtualDirectory("(classes)", None)
-  private val settings = new Settings(problem => throw new IllegalArgumentException(problem))
-  settings.processArguments(ParagraphCompiler.Options, true)
-  settings.classpath.value = classPath
-  settings.outputDirs.setSingleOutput(output)
+  private val setup = new CompilerSetup(classPath, ParagraphCompiler.Options)
+  import setup.{diagnostics, failed}
 
-  private[compiler] val reporter = new StoreReporter(settings)
-  private[compiler] val global = new ParagraphGlobal(settings, reporter)
+  private[compiler] val reporter = setup.reporter
+  private[compiler] val global = new ParagraphGlobal(setup.settings, reporter)
 
-  private val jars = mutable.Set.empty[Path]
+  private val jars = mutable.LinkedHashSet.empty[Path]
 
   /** One paragraph's text, in a run of its own, which may end early with the phase that is named.
     */
@@ -33,7 +31,7 @@ final class ParagraphCompiler(classPath: String) {
       paragraphPackage: String,
       lastPhase: String = ""
   ) {
-    import global.{CompilationUnit, Run, Tree, atPos, enteringTyper, newUnitParser, wrap}
+    import global.{CompilationUnit, Run, Tree, atPos, enteringTyper, newUnitParser}
     reporter.reset()
     private val run: Run = new Run {
       override def advancePhase(): Unit = {
@@ -44,16 +42,37 @@ final class ParagraphCompiler(classPath: String) {
     }
     val source = new BatchSourceFile(s"<$paragraphPackage>", code)
     private val unit = new CompilationUnit(source)
-    val statements: List[Tree] = newUnitParser(unit).parseStats()
+    val isPackage: Boolean = declaresPackage(code)
+    val statements: List[Tree] =
+      if (isPackage) List(newUnitParser(unit).parse()) else newUnitParser(unit).parseStats()
     val isWellFormed: Boolean = !reporter.hasErrors
 
     def compile(): Unit = {
       reporter.reset()
-      output.clear()
+      setup.output.clear()
       global.findings = None
-      unit.body = atPos(unit.source.position(0))(enteringTyper(wrap(statements, paragraphPackage)))
+      def wrapped =
+        if (isPackage) global.wrapDraftOfPackage(statements.head, paragraphPackage)
+        else global.wrap(statements, paragraphPackage)
+      unit.body = atPos(unit.source.position(0))(enteringTyper(wrapped))
       run.compileUnits(List(unit), run.namerPhase)
     }
+  }
+
+  /** Whether the first word after any comments is `package`. */
+  def declaresPackage(code: String): Boolean = code.contains("package") && {
+    val scanner = new global.syntaxAnalyzer.SourceFileScanner(new BatchSourceFile("", code)) {
+      override def error(offset: Int, message: String): Unit = ()
+      override def incompleteInputError(offset: Int, message: String): Unit = ()
+    }
+    scanner.init()
+    scanner.token == Tokens.PACKAGE
+  }
+
+  /** Compiles code that [[declaresPackage]]. It sees the libraries, and nothing of the session. */
+  def compilePackage(code: String, paragraphPackage: String): Compilation = {
+    val all = (classPath :: jars.toList.map(_.toString)).mkString(File.pathSeparator)
+    PackageCompiler.compile(code, s"<$paragraphPackage>", all)
   }
 
   /** Compiles the code into a package that no other paragraph has. */
@@ -112,29 +131,13 @@ final class ParagraphCompiler(classPath: String) {
     global.enteringPhase(run.namerPhase)(global.addJar(jar.toFile))
   }
 
-  private def succeeded(diagnostics: List[Diagnostic], findings: global.Findings): Compilation = {
-    Compilation(
-      toJava(diagnostics),
-      toJava(classFiles(output)),
-      toJava(findings.definitions),
+  private def succeeded(diagnostics: List[Diagnostic], findings: global.Findings): Compilation =
+    setup.succeeded(
+      diagnostics,
+      findings.definitions,
       findings.names,
       () => findings.bindings.foreach(bind => bind())
     )
-  }
-
-  private def failed(diagnostics: List[Diagnostic]): Compilation = {
-    val none = ParagraphNames(toJava(Nil), toJava(Nil), toJava(Nil))
-    Compilation(toJava(diagnostics), toJava(Nil), toJava(Nil), none, () => ())
-  }
-
-  /** Warnings without a place only sum up others, by naming options that a note cannot set. */
-  private def diagnostics(): List[Diagnostic] = reporter.infos.toList.collect {
-    case info if info.severity == reporter.ERROR || info.pos.isDefined =>
-      Diagnostic(info.severity == reporter.ERROR, info.pos.pointOrElse(-1), info.msg)
-  }
-
-  private def classFiles(file: AbstractFile): List[Array[Byte]] =
-    if (file.isDirectory) file.iterator.toList.flatMap(classFiles) else List(file.toByteArray)
 }
 
 object ParagraphCompiler {
@@ -149,8 +152,6 @@ object ParagraphCompiler {
   private val Options = List(
     // Each lambda is a class, so that it can have a serial form and a scope of its own.
     "-Ydelambdafy:inline",
-    "-Yrangepos",
-    "-language:_",
     "-Wconf:cat=other-pure-statement:silent"
   )
 }

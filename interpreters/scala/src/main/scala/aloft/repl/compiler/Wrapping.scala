@@ -26,6 +26,26 @@ private[compiler] trait Wrapping { self: Global with History =>
     PackageDef(Ident(nme.EMPTY_PACKAGE_NAME), outer :+ ownPackage)
   }
 
+  /** Moves a package's source into a draft's package, so that completing and explaining it leaves
+    * the real package as it is. What the real one already has is imported.
+    */
+  def wrapDraftOfPackage(source: Tree, draftPackage: String): Tree = {
+    def pathOf(name: Tree): List[Name] = name match {
+      case Select(prefix, last)                          => pathOf(prefix) :+ last
+      case Ident(only) if only != nme.EMPTY_PACKAGE_NAME => List(only)
+      case _                                             => Nil
+    }
+    def below(root: Name, path: List[Name]) = path.foldLeft[RefTree](Ident(root))(Select(_, _))
+    val (path, members) = source match {
+      case PackageDef(name, statements) => (pathOf(name), statements)
+      case other                        => (Nil, List(other))
+    }
+    val exists = path.nonEmpty && rootMirror.getPackageIfDefined(path.mkString(".")) != NoSymbol
+    val known = if (exists) List(Import(below(nme.ROOTPKG, path), ImportSelector.wildList)) else Nil
+    val moved = PackageDef(below(TermName(draftPackage), path), members)
+    PackageDef(Ident(nme.EMPTY_PACKAGE_NAME), known :+ moved)
+  }
+
   /** The names that a paragraph has in its text, which its typed tree no longer tells. */
   case class Mentions(names: Set[Name])
 

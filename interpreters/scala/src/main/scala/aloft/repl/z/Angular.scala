@@ -63,11 +63,13 @@ trait Angular {
 
   def angularWatch(name: String, watcher: (AnyRef, AnyRef, InterpreterContext) => Any): Unit = {
     val noteClasses = Thread.currentThread.getContextClassLoader
+    val restoreEngineState = runs.display.captureThreadState()
     def call(before: AnyRef, after: AnyRef, context: RunContext): Unit = {
       val thread = Thread.currentThread
       val workersClasses = thread.getContextClassLoader
       val run = runs.enter(context, isWatcher = true)
       thread.setContextClassLoader(noteClasses)
+      restoreEngineState.run()
       try {
         watcher(before, after, new InterpreterContext(context))
         runs.loadLibraries(run)

@@ -23,6 +23,9 @@ trait Display {
   /** The columns of such a value, or the fields that a path leads to. It starts no job. */
   def columns(value: AnyRef, path: JavaList[String]): JavaList[Defined] = Collections.emptyList()
 
+  /** Returns an action that gives another thread what the engine keeps for this one. */
+  def captureThreadState(): Runnable = () => ()
+
   /** The type that `z.getAsDataFrame` gives, as Scala source. */
   def frameType: String = "aloft.api.Table"
 

@@ -1,0 +1,61 @@
+package aloft.repl.task;
+
+import java.io.Serializable;
+import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of a note's object, and the way between its value and the content of a slot. It holds the
+ * name of the class, because serializing the class itself would initialize it.
+ */
+public final class ObjectField implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final String className;
+  private final String name;
+  private final @Nullable Class<?> cell;
+  private transient volatile @Nullable Field resolved;
+
+  /** The cell is null unless the field is a var. */
+  public ObjectField(String className, String name, @Nullable Class<?> cell) {
+    this.className = className;
+    this.name = name;
+    this.cell = cell;
+  }
+
+  /** The field's value, in the form that a task's slot holds it. */
+  public @Nullable Object read(ClassLoader loader) {
+    Field field = resolve(loader);
+    Object value = ObjectInstance.read(field, NoteObject.instanceOf(field.getDeclaringClass()));
+    return cell == null ? value : Cells.holding(cell, value);
+  }
+
+  /** Lets go of the field's value. */
+  public void clear(ClassLoader loader) {
+    Field field = resolve(loader);
+    ObjectInstance.of(field.getDeclaringClass()).clear(field);
+  }
+
+  void copyFromTask(ClassLoader loader, @Nullable Object content) {
+    Field field = resolve(loader);
+    Object value = cell == null || content == null ? content : Cells.contentOf(content);
+    // A value that leads back to itself is first read as a serialization proxy, and then again.
+    if (value == null || field.getType().isPrimitive() || field.getType().isInstance(value)) {
+      ObjectInstance.of(field.getDeclaringClass()).copyFromTask(field, value);
+    }
+  }
+
+  private Field resolve(ClassLoader loader) {
+    Field field = resolved;
+    if (field == null) {
+      try {
+        field = Class.forName(className, false, loader).getDeclaredField(name);
+      } catch (ReflectiveOperationException failure) {
+        throw new LinkageError(className + " has no field " + name, failure);
+      }
+      field.setAccessible(true);
+      resolved = field;
+    }
+    return field;
+  }
+}
