@@ -101,7 +101,7 @@ final class Initializers {
   }
 
   private boolean needsDriver(Reach code, Set<NoteValue> seen) {
-    return code.libraryCalls().stream().anyMatch(workspace.engine()::findsSession)
+    return code.libraryCalls().stream().anyMatch(workspace.engine()::usesSession)
         || code.named().stream().anyMatch(value -> seen.add(value) && staysOnDriver(value, seen));
   }
 
@@ -140,7 +140,7 @@ final class Initializers {
     Reach reach = reachOf(initializer);
     JobEngine engine = workspace.engine();
     return reach.libraryCalls().stream()
-            .anyMatch(call -> engine.mayRunJob(call) || engine.findsSession(call))
+            .anyMatch(call -> engine.mayRunJob(call) || engine.usesSession(call))
         || reach.all().stream().anyMatch(next -> next instanceof Deferred d && mayRunJob(d, seen));
   }
 

@@ -20,8 +20,15 @@ public interface JobEngine {
   /** Whether a call to a library's method may run a job. */
   boolean mayRunJob(Member libraryMethod);
 
-  /** Whether a library's method finds the engine's session itself, which no task can do. */
-  default boolean findsSession(Member libraryMethod) {
+  /** Whether a library's method finds or works with the engine's session, which no task can do. */
+  default boolean usesSession(Member libraryMethod) {
+    return false;
+  }
+
+  /**
+   * Code may mention a session without {@linkplain #usesSession using} it, as for its implicits.
+   */
+  default boolean isSession(Object value) {
     return false;
   }
 

@@ -15,7 +15,7 @@ import java.util.Set;
  * own stream would spoil all of that.
  *
  * @param problem why the value cannot be serialized
- * @param worksOnlyOnDriver whether it holds a part of the engine, such as a session or a data set
+ * @param worksOnlyOnDriver whether it holds a part of the engine, such as a data set
  * @param noteClasses the classes of the note of which it holds instances
  */
 record TrialCopy(Optional<String> problem, boolean worksOnlyOnDriver, Set<Class<?>> noteClasses) {
@@ -42,8 +42,10 @@ record TrialCopy(Optional<String> problem, boolean worksOnlyOnDriver, Set<Class<
 
   static TrialCopy of(NoteValue value, Workspace workspace) {
     try (Observer stream = new Observer(workspace)) {
-      stream.writeObject(new DriverValues(workspace).contentOf(value));
-      return new TrialCopy(Optional.empty(), stream.metEngine, stream.noteClasses);
+      Object content = new DriverValues(workspace).contentOf(value);
+      stream.writeObject(content);
+      boolean isSession = content != null && workspace.engine().isSession(content);
+      return new TrialCopy(Optional.empty(), stream.metEngine && !isSession, stream.noteClasses);
     } catch (NotSerializableException culprit) {
       return failed(notSerializable(value, culprit));
     } catch (IOException | RuntimeException failure) {

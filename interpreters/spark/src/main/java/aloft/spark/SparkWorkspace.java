@@ -24,6 +24,9 @@ final class SparkWorkspace implements JobEngine {
       Pattern.compile(
           "org/apache/spark/[\\w/]*(SparkContext|SparkSession|SQLContext|RDD|Dataset|DataFrame)");
 
+  private static final Pattern SESSIONS =
+      Pattern.compile("org/apache/spark/sql/(classic/)?SparkSession\\b");
+
   private static final Pattern PACKAGE_NAME = Pattern.compile("[a-z][a-z0-9_.]*");
 
   private SparkWorkspace() {}
@@ -86,19 +89,26 @@ final class SparkWorkspace implements JobEngine {
     return ENTRY_POINTS.matcher(libraryMethod.owner() + libraryMethod.descriptor()).find();
   }
 
-  /** Such a method is given nothing of Spark's, and yet returns a session or a data set. */
   @Override
-  public boolean findsSession(Member libraryMethod) {
+  public boolean usesSession(Member libraryMethod) {
     String owner = libraryMethod.owner();
     String descriptor = libraryMethod.descriptor();
     int endOfArguments = descriptor.indexOf(')');
     // A companion object or a builder is named after its class, but is no instance of it.
     String inputs = (owner.contains("$") ? "" : owner) + descriptor.substring(0, endOfArguments);
-    boolean loadsModel =
-        owner.startsWith("org/apache/spark/ml/") && libraryMethod.name().equals("load");
-    return loadsModel
-        || (ENTRY_POINTS.matcher(descriptor.substring(endOfArguments)).find()
-            && !ENTRY_POINTS.matcher(inputs).find());
+    if (SESSIONS.matcher(inputs).find()) {
+      // Each $"column" and each encoder goes through this, and a task's copy serves as well.
+      return !libraryMethod.name().equals("implicits");
+    }
+    // A method that is given no data set and yet returns one has found the session itself.
+    return (ENTRY_POINTS.matcher(descriptor.substring(endOfArguments)).find()
+            && !ENTRY_POINTS.matcher(inputs).find())
+        || (owner.startsWith("org/apache/spark/ml/") && libraryMethod.name().equals("load"));
+  }
+
+  @Override
+  public boolean isSession(Object value) {
+    return value instanceof SparkSession;
   }
 
   @Override

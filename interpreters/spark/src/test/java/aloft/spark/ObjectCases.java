@@ -84,7 +84,8 @@ interface ObjectCases extends OnSpark {
               dealt += 1
               val source = new scala.util.Random
               val partition = org.apache.spark.TaskContext.getPartitionId
-              val cheap: DataFrame => DataFrame = _.limit(1)
+              val cheap: DataFrame => DataFrame = _.filter($"price" < 1)
+              val (price, encoder) = ($"price", newLongEncoder)
             }
             def draws = sc.range(0, 40, 1, 4).map(_ => (Deck.source.nextLong, Deck.partition)).collect
             """);

@@ -114,13 +114,14 @@ interface ValueCases extends OnSpark {
             lazy val called = counting(3)
             lazy val unserializable = local.length
             lazy val viaTransient = files.getInt("absent", 5)
+            lazy val converted = Seq(1).toDS.count + spark.conf.get("absent", "6").toInt
             lazy val found = org.apache.spark.sql.SparkSession.builder.getOrCreate.range(6).count
             """);
     assertThat(
             scala()
                 .valueOf(
-                    "sc.range(0, 1).map(_ => (held, called, unserializable, viaTransient, found)).first"))
-        .isEqualTo("(2,3,4,5,6)");
+                    "sc.range(0, 1).map(_ => (held, called, unserializable, viaTransient, found, converted)).first"))
+        .isEqualTo("(2,3,4,5,6,7)");
   }
 
   @Test

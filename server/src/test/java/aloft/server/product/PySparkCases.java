@@ -47,6 +47,25 @@ interface PySparkCases {
   }
 
   @Test
+  default void aJobsDescriptionAndPoolLastUntilTheCodeClearsThem() {
+    TestNote note = newNote();
+    String both = "('spark.job.description', 'spark.scheduler.pool')";
+    String read = PYSPARK + "print([sc.getLocalProperty(name) for name in " + both + "])";
+    String usual = succeed(note, read);
+    succeed(note, PYSPARK + "for name in " + both + ": sc.setLocalProperty(name, 'mine')");
+    assertThat(succeed(note, read)).isEqualTo("['mine', 'mine']\n");
+    succeed(note, PYSPARK + "for name in " + both + ": sc.setLocalProperty(name, None)");
+    assertThat(succeed(note, read)).isEqualTo(usual).contains("Started by");
+  }
+
+  @Test
+  default void pythonCallsAClassOfAPackageParagraph() {
+    TestNote note = newNote();
+    succeed(note, "package bridge\nobject Sums { def twice(n: Int) = 2 * n }");
+    assertThat(succeed(note, PYSPARK + "spark._jvm.bridge.Sums.twice(4)")).isEqualTo("8\n");
+  }
+
+  @Test
   default void staleMarksFollowAValueThroughEveryLanguage() {
     TestNote note =
         noteWith(

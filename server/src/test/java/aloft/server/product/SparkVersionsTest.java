@@ -45,6 +45,7 @@ class SparkVersionsTest extends WithSpark {
                 "print(sc.version.take(4).init + ' ' + util.Properties.versionNumberString.take(4))"))
         .isEqualTo(versions);
     checkScala(note);
+    checkObjects(note);
     checkJars(note, folder);
     checkSql(note);
     checkCompletion(note);
@@ -73,6 +74,20 @@ class SparkVersionsTest extends WithSpark {
         .startsWith("item\tamount\ntea\t3\ntea\t6\n");
     assertThat(fail(note, "sc.range(0, 1).map(_ => lock.hashCode).count"))
         .contains("lock is not serializable");
+  }
+
+  /** Scala 2.12 and 2.13 compile objects differently. */
+  private static void checkObjects(TestNote note) {
+    succeed(note, "package dice\nclass Die { val source = new scala.util.Random }");
+    String code =
+        """
+        object Cup { val die = new dice.Die }
+        object Rules { var sides = 6 }
+        Rules.sides = 8
+        val rolls = sc.range(0, 8, 1, 4).map(_ => Cup.die.source.nextLong).distinct.count
+        print(sc.range(0, 1).map(_ => rolls + new com.google.gson.Gson().toJson(Rules)).first)
+        """;
+    assertThat(succeed(note, code)).startsWith("8{\"sides\":8}");
   }
 
   private static void checkJars(TestNote note, Path folder) throws IOException {

@@ -98,7 +98,8 @@ class ZTest extends WithSpark {
         val earlier = z.getInterpreterContext()
         z.angularBind("size", 0)
         z.angularWatch("size", (before, after) => {
-          z.angularBind("heard", (before, sc.range(0, after.toString.toLong).map(_ + 1).max))
+          val active = org.apache.spark.sql.SparkSession.getActiveSession.get.sparkContext
+          z.angularBind("heard", (before, active.range(0, after.toString.toLong).map(_ + 1).max))
         })
         z.angularWatch("size", (before: Object, after: Object, context: org.apache.zeppelin.interpreter.InterpreterContext) => {
           z.run(1, earlier)

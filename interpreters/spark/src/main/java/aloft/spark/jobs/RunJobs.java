@@ -7,6 +7,7 @@ import aloft.api.RunContext;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -83,25 +84,28 @@ public final class RunJobs extends SparkListener {
     synchronized (this) {
       owners.put(mark, owner);
     }
+    Map<String, String> given = new HashMap<>();
+    given.put(OWNER, mark);
+    given.put(DESCRIPTION, owner.description());
+    // Pools take turns, so one session's long job does not starve another's.
+    given.put(POOL, context.properties().getOrDefault("pool", context.sessionId()));
+    given.put("spark.job.interruptOnCancel", "true");
+    given
+        .keySet()
+        .removeIf(name -> isUsersToSet(name, context) && spark.getLocalProperty(name) != null);
     Map<String, @Nullable String> earlier = new HashMap<>();
-    Map.of(
-            OWNER,
-            mark,
-            DESCRIPTION,
-            owner.description(),
-            // Pools take turns, so one session's long job does not starve another's.
-            POOL,
-            context.properties().getOrDefault("pool", context.sessionId()),
-            "spark.job.interruptOnCancel",
-            "true")
-        .forEach(
-            (name, value) -> {
-              earlier.put(name, spark.getLocalProperty(name));
-              spark.setLocalProperty(name, value);
-            });
+    given.forEach(
+        (name, value) -> {
+          earlier.put(name, spark.getLocalProperty(name));
+          spark.setLocalProperty(name, value);
+        });
     int firstJob = nextJob();
     context.onCancel(() -> cancel(owner));
     return () -> {
+      // What the code has set for itself stays for the next paragraph, as in spark-shell.
+      earlier
+          .keySet()
+          .removeIf(name -> !Objects.equals(spark.getLocalProperty(name), given.get(name)));
       earlier.forEach(spark::setLocalProperty);
       int firstLaterJob = nextJob();
       if (firstLaterJob > firstJob && !spark.isStopped()) {
@@ -109,6 +113,12 @@ public final class RunJobs extends SparkListener {
       }
       leave(mark, owner, firstLaterJob);
     };
+  }
+
+  /** Whether a value that earlier code gave a local property outranks the one that a run gives. */
+  public static boolean isUsersToSet(String property, RunContext context) {
+    return property.equals(DESCRIPTION)
+        || (property.equals(POOL) && !context.properties().containsKey("pool"));
   }
 
   private int nextJob() {

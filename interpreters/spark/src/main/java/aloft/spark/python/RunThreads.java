@@ -1,8 +1,8 @@
 package aloft.spark.python;
 
 import aloft.api.RunContext;
+import aloft.spark.jobs.RunJobs;
 import java.util.Properties;
-import java.util.Set;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ final class RunThreads {
   /** The running paragraph's. A thread that Py4J starts inherits a copy. */
   private final Properties ofRun = new Properties();
 
-  private Set<String> givenToMain = Set.of();
+  private final Properties givenToMain = new Properties();
   private RunContext context;
   private @Nullable Thread main;
 
@@ -44,9 +44,14 @@ final class RunThreads {
     // The last cancel may have found it idle.
     Thread.interrupted();
     main = Thread.currentThread();
-    givenToMain.forEach(spark.getLocalProperties()::remove);
-    givenToMain = ofRun.stringPropertyNames();
-    spark.getLocalProperties().putAll(ofRun);
+    Properties own = spark.getLocalProperties();
+    givenToMain.forEach(own::remove);
+    givenToMain.clear();
+    givenToMain.putAll(ofRun);
+    givenToMain
+        .keySet()
+        .removeIf(name -> own.containsKey(name) && RunJobs.isUsersToSet((String) name, context));
+    own.putAll(givenToMain);
   }
 
   /** It may be waiting for something other than a job, such as a stream. */
