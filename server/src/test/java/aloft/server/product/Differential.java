@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -74,13 +75,13 @@ abstract class Differential extends WithSpark {
       note.run(prelude(ownFolder));
       List<String> own = snippets.stream().map(snippet -> runScala(note, snippet)).toList();
       List<String> stock = bySnippet(shell.output(), snippets);
-      return IntStream.range(0, snippets.size())
-          .mapToObj(
-              n ->
-                  dynamicTest(
-                      snippets.get(n).title(),
-                      () -> compareScala(snippets.get(n), own.get(n), stock.get(n))));
+      return testsOf(snippets, n -> compareScala(snippets.get(n), own.get(n), stock.get(n)));
     }
+  }
+
+  private static Stream<DynamicTest> testsOf(List<Snippet> snippets, IntConsumer comparison) {
+    return IntStream.range(0, snippets.size())
+        .mapToObj(n -> dynamicTest(snippets.get(n).title(), () -> comparison.accept(n)));
   }
 
   private static String prelude(Path folder) {
@@ -170,16 +171,13 @@ abstract class Differential extends WithSpark {
       TestNote note = note();
       List<List<String>> own = snippets.stream().map(snippet -> runSql(note, snippet)).toList();
       List<String> stock = bySnippet(shell.output(), snippets);
-      return IntStream.range(0, snippets.size())
-          .mapToObj(
-              n ->
-                  dynamicTest(
-                      snippets.get(n).title(),
-                      () ->
-                          assertThat(own.get(n))
-                              .as(snippets.get(n).title())
-                              .isNotEmpty()
-                              .isEqualTo(rowsOfSparkSql(stock.get(n)))));
+      return testsOf(
+          snippets,
+          n ->
+              assertThat(own.get(n))
+                  .as(snippets.get(n).title())
+                  .isNotEmpty()
+                  .isEqualTo(rowsOfSparkSql(stock.get(n))));
     }
   }
 
