@@ -6,6 +6,7 @@ import aloft.api.RunContext;
 import aloft.api.RunFailure;
 import aloft.login.HadoopLogin;
 import aloft.repl.Workspace;
+import aloft.spark.catalog.SavedCatalog;
 import aloft.spark.names.TableWatch;
 import aloft.spark.yarn.Application;
 import aloft.spark.yarn.QueueWatch;
@@ -29,6 +30,7 @@ final class SparkStart implements AutoCloseable {
   private final Map<String, String> properties;
   final TableWatch tableWatch = new TableWatch();
   private final QueueWatch queue = new QueueWatch();
+  private final SqlJars sqlJars;
   private final SparkConf configuration;
   private @Nullable CompletableFuture<SparkSession> session;
 
@@ -36,6 +38,7 @@ final class SparkStart implements AutoCloseable {
     this.workspace = workspace;
     this.dataFolder = dataFolder;
     this.properties = properties;
+    sqlJars = new SqlJars(workspace);
     configuration = SparkDefaults.configuration(properties);
     SparkWorkspace.connect(workspace, configuration);
     if (SparkDefaults.runsInCluster(configuration)) {
@@ -96,7 +99,8 @@ final class SparkStart implements AutoCloseable {
     SparkHadoopUtil.get();
     HadoopLogin.start();
     SparkConf attempt = configuration.clone();
-    Consumer<SparkSession> tables = SparkTables.configure(attempt, dataFolder, properties);
+    Consumer<SparkSession> tables =
+        SparkTables.configure(attempt, dataFolder, properties, sqlJars::add);
     Callable<SparkSession> create =
         () ->
             SparkSession.builder().config(attempt).withExtensions(tableWatch::extend).getOrCreate();
@@ -117,6 +121,8 @@ final class SparkStart implements AutoCloseable {
           "Spark has been stopped, by a call to stop() or by its cluster. To start it again,"
               + " restart this setting on the Interpreters page.");
     }
+    sqlJars.catchUp(started);
+    SavedCatalog.refreshTableFunctions(started);
     return started;
   }
 

@@ -1,7 +1,9 @@
 package aloft.spark;
 
+import aloft.spark.catalog.HiveSupport;
 import aloft.spark.catalog.SavedCatalog;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -14,35 +16,55 @@ import org.apache.spark.sql.SparkSession;
 /** Decides where saved tables go, and what remembers them. */
 final class SparkTables {
   private static final String WAREHOUSE = "spark.sql.warehouse.dir";
-  private static final String CATALOG = "spark.sql.catalogImplementation";
 
   private SparkTables() {}
 
-  /** Completes the configuration, and returns what is left to do once the session exists. */
+  /**
+   * Completes the configuration, and returns what is left to do once the session exists.
+   *
+   * @param onJar is told of each jar that SQL adds
+   */
   static Consumer<SparkSession> configure(
-      SparkConf configuration, Path dataFolder, Map<String, String> properties) throws IOException {
-    if (hasMetastore(configuration)
-        && !"false".equals(properties.get("zeppelin.spark.useHiveContext"))) {
-      configuration.setIfMissing(CATALOG, "hive");
+      SparkConf configuration, Path dataFolder, Map<String, String> properties, Consumer<URI> onJar)
+      throws IOException {
+    boolean wantsHive =
+        !configuration.contains(HiveSupport.PROPERTY)
+            && !"false".equals(properties.get("zeppelin.spark.useHiveContext"))
+            && isOnClassPath("org/apache/spark/sql/hive/HiveExternalCatalog.class")
+            && isOnClassPath("org/apache/hadoop/hive/conf/HiveConf.class");
+    if (!wantsHive) {
+      boolean metastore = configuration.get(HiveSupport.PROPERTY, "").equals("hive");
+      return configureWarehouse(configuration, dataFolder, metastore);
     }
-    boolean hive = configuration.get(CATALOG, "").equals("hive");
+    configuration.set(HiveSupport.PROPERTY, "hive");
+    if (isOnClassPath("hive-site.xml")
+        || configuration.contains("spark.hadoop.hive.metastore.uris")) {
+      return configureWarehouse(configuration, dataFolder, true);
+    }
+    Consumer<SparkSession> saved = configureWarehouse(configuration, dataFolder, false);
+    return session -> HiveSupport.install(session, saved, onJar);
+  }
+
+  /** Returns what installs the saved catalog, which a session with a metastore does not need. */
+  private static Consumer<SparkSession> configureWarehouse(
+      SparkConf configuration, Path dataFolder, boolean metastore) throws IOException {
     boolean local = configuration.get("spark.master").startsWith("local");
     Path own = dataFolder.resolve("warehouse").toAbsolutePath();
-    if (local && !hive) {
+    if (local && !metastore) {
       // With its scheme, or Hadoop's configuration could make it a path on HDFS.
       configuration.setIfMissing(WAREHOUSE, "file:" + own);
       return session -> SavedCatalog.install(session, own);
     }
     Configuration hadoop = SparkHadoopUtil.get().newConfiguration(configuration);
     if (!configuration.contains(WAREHOUSE)
-        && !(hive && hadoop.get("hive.metastore.warehouse.dir") != null)) {
+        && !(metastore && hadoop.get("hive.metastore.warehouse.dir") != null)) {
       configuration.set(
           WAREHOUSE,
           local || FileSystem.getDefaultUri(hadoop).getScheme().equals("file")
               ? "file:" + own
               : FileSystem.get(hadoop).getHomeDirectory() + "/aloft-warehouse");
     }
-    if (hive) {
+    if (metastore) {
       return session -> {};
     }
     org.apache.hadoop.fs.Path warehouse =
@@ -53,10 +75,7 @@ final class SparkTables {
         : session -> SavedCatalog.install(session, own, files, warehouse);
   }
 
-  private static boolean hasMetastore(SparkConf configuration) {
-    ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    return (loader.getResource("hive-site.xml") != null
-            || configuration.contains("spark.hadoop.hive.metastore.uris"))
-        && loader.getResource("org/apache/spark/sql/hive/HiveExternalCatalog.class") != null;
+  private static boolean isOnClassPath(String resource) {
+    return Thread.currentThread().getContextClassLoader().getResource(resource) != null;
   }
 }

@@ -150,9 +150,12 @@ class SparkVersionsTest extends WithSpark {
         insert into ledger select amount, %d from sales;
         create view ledger%1$d as select * from ledger;
         analyze table ledger compute statistics noscan;
-        select sum(amount) total from ledger%d
+        create table if not exists visits (n int) partitioned by (home int) stored as textfile;
+        insert into visits partition (home = %1$d) values (1);
+        create function if not exists hive_sum as 'org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum';
+        select sum(amount) total, (select hive_sum(n) from visits) homes from ledger%d
         """;
     assertThat(succeed(note, code.formatted(earlierHomes, Math.max(earlierHomes - 1, 0))))
-        .isEqualTo("total\n%d\n".formatted(3 * ++earlierHomes));
+        .isEqualTo("total\thomes\n%d\t%d\n".formatted(3 * ++earlierHomes, earlierHomes));
   }
 }

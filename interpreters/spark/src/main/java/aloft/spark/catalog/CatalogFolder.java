@@ -8,6 +8,9 @@ import java.util.List;
 interface CatalogFolder {
   String NAME = "_catalog";
 
+  /** Where it is, for messages. */
+  Object folder();
+
   /** Empty before the first change. It needs no lock, as all the rest does. */
   String revision() throws IOException;
 

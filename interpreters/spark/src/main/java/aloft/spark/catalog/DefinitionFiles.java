@@ -1,20 +1,21 @@
 package aloft.spark.catalog;
 
 import aloft.spark.catalog.Definitions.Definition;
+import com.google.common.base.Throwables;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** A catalog's definitions, each as a file in its folder. */
 final class DefinitionFiles {
-  private static final String EXTENSION = ".json";
-
   private final CatalogFolder folder;
   private final Path localWarehouse;
   private @Nullable DefinitionJson json;
@@ -42,21 +43,26 @@ final class DefinitionFiles {
     return folder.lock();
   }
 
-  /** A file that cannot be read stays as it is, and its table is missing until it is mended. */
-  Definitions read() throws IOException {
-    SortedMap<String, Definition> all = new TreeMap<>();
-    for (String name : folder.names()) {
-      if (name.endsWith(EXTENSION)) {
+  /** Loads every definition that it can, and returns the files of the others. */
+  UnloadedFiles load(CatalogLoader loader) throws IOException {
+    Map<String, String> reasons = new TreeMap<>();
+    for (String name : new TreeSet<>(folder.names())) {
+      if (name.endsWith(Definitions.EXTENSION)) {
         byte[] content = folder.read(name);
         try {
-          all.put(name, json().read(content));
-        } catch (IOException damaged) {
+          Definition definition = json().read(content);
+          if (!definition.fileName().equals(name)) {
+            throw new IOException("Its content belongs in " + definition.fileName() + ".");
+          }
+          definition.addTo(loader);
+        } catch (Exception | LinkageError failure) {
+          reasons.put(name, Throwables.getRootCause(failure).toString());
           LoggerFactory.getLogger(getClass())
-              .warn("Cannot read {} in {}: {}", name, folder, damaged.toString());
+              .warn("Cannot load {} in {}: {}", name, folder.folder(), failure.toString());
         }
       }
     }
-    return new Definitions(all);
+    return new UnloadedFiles(folder, reasons);
   }
 
   /** Writes what differs, and returns the new revision. */
@@ -64,14 +70,16 @@ final class DefinitionFiles {
     // First, so that other workers read again even if this one dies in the middle.
     String revision = UUID.randomUUID().toString();
     folder.setRevision(revision);
-    for (Map.Entry<String, Definition> entry : after.byFileName().entrySet()) {
-      if (!entry.getValue().equals(before.byFileName().get(entry.getKey()))) {
-        folder.write(entry.getKey() + EXTENSION, json().write(entry.getValue()));
-      }
+    List<Definition> changed = after.notIn(before);
+    Set<String> existing = changed.isEmpty() ? Set.of() : Set.copyOf(folder.names());
+    for (Definition definition : changed) {
+      String name = definition.fileName();
+      folder.write(
+          name, json().write(definition, existing.contains(name) ? folder.read(name) : null));
     }
     for (String name : before.byFileName().keySet()) {
       if (!after.byFileName().containsKey(name)) {
-        folder.delete(name + EXTENSION);
+        folder.delete(name);
       }
     }
     return revision;

@@ -11,14 +11,17 @@ import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.module.scala.DefaultScalaModule;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.CatalogUtils;
 import org.apache.spark.sql.catalyst.catalog.FunctionResourceType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A definition as JSON. Fields go by the names in Spark's own classes, so a Spark that has more or
@@ -26,6 +29,14 @@ import org.apache.spark.sql.catalyst.catalog.FunctionResourceType;
  */
 final class DefinitionJson {
   private static final int FORMAT_VERSION = 1;
+
+  /** Where a file holds the objects to which newer Sparks add fields. */
+  private static final List<String> SPARK_OBJECTS =
+      List.of(
+          "/definition/database",
+          "/definition/function",
+          "/definition/table",
+          "/definition/table/storage");
 
   private record Stored(int formatVersion, Definition definition) {}
 
@@ -83,10 +94,23 @@ final class DefinitionJson {
         });
   }
 
-  byte[] write(Definition definition) throws IOException {
-    return mapper
-        .writerWithDefaultPrettyPrinter()
-        .writeValueAsBytes(new Stored(FORMAT_VERSION, definition));
+  /**
+   * Returns the new content of a definition's file. Fields of the earlier content that this Spark
+   * does not know, because a newer one wrote them, are kept.
+   */
+  byte[] write(Definition definition, byte @Nullable [] earlier) throws IOException {
+    JsonNode stored =
+        mapper.readTree(mapper.writeValueAsBytes(new Stored(FORMAT_VERSION, definition)));
+    if (earlier != null) {
+      JsonNode before = mapper.readTree(earlier);
+      for (String object : SPARK_OBJECTS) {
+        if (stored.at(object) instanceof ObjectNode fields) {
+          JsonNode old = before.at(object);
+          old.fieldNames().forEachRemaining(name -> fields.putIfAbsent(name, old.get(name)));
+        }
+      }
+    }
+    return mapper.writerWithDefaultPrettyPrinter().writeValueAsBytes(stored);
   }
 
   Definition read(byte[] content) throws IOException {

@@ -14,10 +14,12 @@ import org.apache.spark.sql.catalyst.catalog.CatalogFunction;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
-import org.slf4j.LoggerFactory;
 import scala.Option;
 
-/** All that a catalog holds, by the name of its file. In that order a database precedes its own. */
+/**
+ * All that a catalog holds, by the name of each definition's file. In the order of those names, a
+ * database comes before its functions and tables.
+ */
 record Definitions(SortedMap<String, Definition> byFileName) {
 
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
@@ -27,75 +29,96 @@ record Definitions(SortedMap<String, Definition> byFileName) {
     @JsonSubTypes.Type(value = Function.class, name = "function")
   })
   interface Definition {
-    void addTo(ExternalCatalog catalog);
+    String fileName();
+
+    void addTo(CatalogLoader loader);
   }
 
   record Database(CatalogDatabase database) implements Definition {
     @Override
-    public void addTo(ExternalCatalog catalog) {
-      catalog.createDatabase(database, true);
-      catalog.alterDatabase(database);
+    public String fileName() {
+      return databaseFile(database.name());
+    }
+
+    @Override
+    public void addTo(CatalogLoader loader) {
+      loader.addDatabase(database);
     }
   }
 
   /** A view is a kind of table. */
   record Table(CatalogTable table, List<CatalogTablePartition> partitions) implements Definition {
     @Override
-    public void addTo(ExternalCatalog catalog) {
-      catalog.createTable(table, false);
-      if (!partitions.isEmpty()) {
-        Sequences.call(
-            catalog,
-            "createPartitions",
-            table.database(),
-            table.identifier().table(),
-            Sequences.of(partitions),
-            true);
-      }
+    public String fileName() {
+      return tableFile(table.database(), table.identifier().table());
+    }
+
+    @Override
+    public void addTo(CatalogLoader loader) {
+      loader.addTable(table, partitions);
     }
   }
 
   record Function(String database, CatalogFunction function) implements Definition {
     @Override
-    public void addTo(ExternalCatalog catalog) {
-      catalog.createFunction(database, function);
+    public String fileName() {
+      return functionFile(database, function.identifier().funcName());
+    }
+
+    @Override
+    public void addTo(CatalogLoader loader) {
+      loader.addFunction(database, function);
     }
   }
 
+  static final String EXTENSION = ".json";
+
   static Definitions of(ExternalCatalog catalog) {
-    SortedMap<String, Definition> all = new TreeMap<>();
+    Definitions all = new Definitions(new TreeMap<>());
     for (String database : Sequences.<String>from(catalog, "listDatabases")) {
-      String prefix = encode(database);
-      all.put(prefix + ".database", new Database(catalog.getDatabase(database)));
+      all.add(new Database(catalog.getDatabase(database)));
       for (String table : Sequences.<String>from(catalog, "listTables", database)) {
         List<CatalogTablePartition> partitions =
             Sequences.from(catalog, "listPartitions", database, table, Option.empty());
-        all.put(
-            prefix + ".table." + encode(table),
-            new Table(catalog.getTable(database, table), partitions));
+        all.add(new Table(catalog.getTable(database, table), partitions));
       }
       for (String function : Sequences.<String>from(catalog, "listFunctions", database, "*")) {
-        all.put(
-            prefix + ".function." + encode(function),
-            new Function(database, catalog.getFunction(database, function)));
+        all.add(new Function(database, catalog.getFunction(database, function)));
       }
     }
-    return new Definitions(all);
+    return all;
+  }
+
+  private void add(Definition definition) {
+    byFileName.put(definition.fileName(), definition);
+  }
+
+  /** The definitions that the other catalog lacks, or has in another form. */
+  List<Definition> notIn(Definitions other) {
+    return byFileName.entrySet().stream()
+        .filter(entry -> !entry.getValue().equals(other.byFileName.get(entry.getKey())))
+        .map(entry -> entry.getValue())
+        .toList();
+  }
+
+  /** How the names of all of a database's files start. */
+  static String filePrefix(String database) {
+    return encode(database) + ".";
+  }
+
+  static String databaseFile(String database) {
+    return filePrefix(database) + "database" + EXTENSION;
+  }
+
+  static String tableFile(String database, String table) {
+    return filePrefix(database) + "table." + encode(table) + EXTENSION;
+  }
+
+  static String functionFile(String database, String function) {
+    return filePrefix(database) + "function." + encode(function) + EXTENSION;
   }
 
   private static String encode(String name) {
     return URLEncoder.encode(name, UTF_8);
-  }
-
-  /** One that does not fit is left out, so that it cannot take the others with it. */
-  void addTo(ExternalCatalog catalog) {
-    byFileName.forEach(
-        (name, definition) -> {
-          try {
-            definition.addTo(catalog);
-          } catch (Exception failure) {
-            LoggerFactory.getLogger(Definitions.class).warn("Leaving out {}", name, failure);
-          }
-        });
   }
 }

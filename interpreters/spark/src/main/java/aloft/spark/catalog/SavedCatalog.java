@@ -1,24 +1,30 @@
 package aloft.spark.catalog;
 
+import aloft.spark.catalog.Definitions.Definition;
+import aloft.spark.versions.Internals;
+import aloft.spark.versions.Sequences;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
-import java.util.function.Supplier;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogDatabase;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalog;
 import org.apache.spark.sql.catalyst.catalog.ExternalCatalogWithListener;
 import org.apache.spark.sql.catalyst.catalog.InMemoryCatalog;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import scala.Option;
 
 /**
  * Makes Spark's in-memory catalog last: each change is written to files before it returns, and what
@@ -29,18 +35,20 @@ public final class SavedCatalog implements InvocationHandler {
   private static final Pattern READ_ONLY =
       Pattern.compile("(get|list|require).*|.*Exists|setCurrentDatabase|toString|hashCode|equals");
 
+  /** The result of loading the files of one revision, with this worker's changes since. */
+  private record Loaded(
+      String revision, ExternalCatalog catalog, Definitions saved, UnloadedFiles unloaded) {}
+
+  private final SparkSession session;
   private final DefinitionFiles files;
-  private final Supplier<ExternalCatalog> emptyCatalog;
-  private ExternalCatalog catalog;
-  private @Nullable String revision;
+  private final CatalogDatabase defaultDatabase;
+  private @Nullable Loaded loaded;
 
-  /** What the catalog held after this worker's last change, unless another has made one since. */
-  private @Nullable Definitions saved;
-
-  private SavedCatalog(DefinitionFiles files, Supplier<ExternalCatalog> emptyCatalog) {
+  private SavedCatalog(
+      SparkSession session, DefinitionFiles files, CatalogDatabase defaultDatabase) {
+    this.session = session;
     this.files = files;
-    this.emptyCatalog = emptyCatalog;
-    catalog = emptyCatalog.get();
+    this.defaultDatabase = defaultDatabase;
   }
 
   /** Does nothing if the session has a Hive metastore. */
@@ -62,30 +70,37 @@ public final class SavedCatalog implements InvocationHandler {
 
   private static void install(SparkSession session, DefinitionFiles files) {
     ExternalCatalogWithListener shared = session.sharedState().externalCatalog();
-    if (!(shared.unwrapped() instanceof InMemoryCatalog initial)) {
-      return;
+    if (shared.unwrapped() instanceof InMemoryCatalog initial) {
+      SavedCatalog saved = new SavedCatalog(session, files, initial.getDatabase("default"));
+      // Spark has no setting for a catalog of this kind other than its own two.
+      Internals.write(shared, "delegate", proxyFor(saved));
     }
-    SparkContext spark = session.sparkContext();
-    CatalogDatabase defaultDatabase = initial.getDatabase("default");
-    Supplier<ExternalCatalog> emptyCatalog =
-        () -> {
-          ExternalCatalog empty = new InMemoryCatalog(spark.conf(), spark.hadoopConfiguration());
-          empty.createDatabase(defaultDatabase, true);
-          return empty;
-        };
-    Object proxy =
+  }
+
+  /**
+   * Notices other workers' changes to the table functions that this session has called. Spark asks
+   * its catalog before it calls any other function, but not before it calls one of these again.
+   */
+  public static void refreshTableFunctions(SparkSession session) {
+    List<FunctionIdentifier> registered =
+        Sequences.from(session.sessionState().tableFunctionRegistry(), "listFunction");
+    if (registered.stream().anyMatch(function -> function.database().isDefined())) {
+      try {
+        session.sharedState().externalCatalog().databaseExists("default");
+      } catch (UncheckedIOException failure) {
+        // The run may need no catalog at all.
+        LoggerFactory.getLogger(SavedCatalog.class).warn("Cannot refresh functions", failure);
+      }
+    }
+  }
+
+  /** Returns a catalog that passes every call to the handler. */
+  static ExternalCatalog proxyFor(InvocationHandler handler) {
+    return (ExternalCatalog)
         Proxy.newProxyInstance(
             ExternalCatalog.class.getClassLoader(),
             new Class<?>[] {ExternalCatalog.class},
-            new SavedCatalog(files, emptyCatalog));
-    try {
-      // Spark has no setting for a catalog of this kind other than its own two.
-      Field delegate = ExternalCatalogWithListener.class.getDeclaredField("delegate");
-      delegate.setAccessible(true);
-      delegate.set(shared, proxy);
-    } catch (ReflectiveOperationException failure) {
-      throw new IllegalStateException("Tables cannot be saved with this Spark", failure);
-    }
+            handler);
   }
 
   @Override
@@ -100,7 +115,6 @@ public final class SavedCatalog implements InvocationHandler {
     } catch (InvocationTargetException thrown) {
       throw thrown.getTargetException();
     } catch (IOException failure) {
-      revision = null;
       throw new UncheckedIOException("Cannot use the table definitions: " + failure, failure);
     } finally {
       if (interrupted) {
@@ -111,36 +125,79 @@ public final class SavedCatalog implements InvocationHandler {
 
   private @Nullable Object read(Method method, Object[] arguments)
       throws IOException, ReflectiveOperationException {
-    if (!files.revision().equals(revision)) {
+    Loaded current = loaded;
+    if (current == null || !canServe(current, method, arguments)) {
       try (Closeable unused = files.lock()) {
-        catchUp();
+        current = catchUp(method, arguments);
       }
     }
-    return method.invoke(catalog, arguments);
+    return method.invoke(current.catalog, arguments);
   }
 
   private @Nullable Object change(Method method, Object[] arguments)
       throws IOException, ReflectiveOperationException {
     try (Closeable unused = files.lock()) {
-      catchUp();
-      Definitions before = saved == null ? Definitions.of(catalog) : saved;
+      Loaded before = catchUp(method, arguments);
       try {
-        return method.invoke(catalog, arguments);
+        return new PartitionChanges(before.catalog, session.sparkContext().hadoopConfiguration())
+            .invoke(method, arguments);
       } finally {
-        // Also after a failure, which may have come part of the way through.
-        saved = Definitions.of(catalog);
-        revision = files.write(before, saved);
+        // This also follows a failure, which may have come part of the way through. If the files
+        // cannot be written, the next call loads them again.
+        loaded = null;
+        Definitions after = Definitions.of(before.catalog);
+        loaded =
+            new Loaded(files.write(before.saved, after), before.catalog, after, before.unloaded);
       }
     }
   }
 
-  private void catchUp() throws IOException {
-    String current = files.revision();
-    if (!current.equals(revision)) {
-      saved = null;
-      catalog = emptyCatalog.get();
-      files.read().addTo(catalog);
-      revision = current;
+  /**
+   * A file that could not be loaded is tried again when it is needed: it may be repaired by now.
+   */
+  private boolean canServe(Loaded state, Method method, Object[] arguments) throws IOException {
+    return state.revision.equals(files.revision())
+        && state.unloaded.objectionTo(method.getName(), arguments).isEmpty();
+  }
+
+  /** Loads the files again if the call needs that. The caller must hold their lock. */
+  private Loaded catchUp(Method method, Object[] arguments) throws IOException {
+    Loaded earlier = loaded;
+    if (earlier != null && canServe(earlier, method, arguments)) {
+      return earlier;
+    }
+    Loaded current = load();
+    loaded = current;
+    if (earlier != null) {
+      earlier.saved.notIn(current.saved).forEach(this::forgetIfFunction);
+    }
+    Optional<String> objection = current.unloaded.objectionTo(method.getName(), arguments);
+    if (objection.isPresent()) {
+      throw new IllegalStateException(objection.get());
+    }
+    return current;
+  }
+
+  private Loaded load() throws IOException {
+    SparkContext spark = session.sparkContext();
+    CatalogLoader loader =
+        new CatalogLoader(new InMemoryCatalog(spark.conf(), spark.hadoopConfiguration()));
+    loader.addDatabase(defaultDatabase);
+    UnloadedFiles unloaded = files.load(loader);
+    return new Loaded(
+        files.revision(), loader.catalog(), Definitions.of(loader.catalog()), unloaded);
+  }
+
+  /** Spark keeps a function that it has called, even after another worker has replaced it. */
+  private void forgetIfFunction(Definition outdated) {
+    if (outdated instanceof Definitions.Function function) {
+      FunctionIdentifier name =
+          new FunctionIdentifier(
+              function.function().identifier().funcName(),
+              Option.apply(function.database()),
+              Option.apply("spark_catalog"));
+      session.sessionState().functionRegistry().dropFunction(name);
+      session.sessionState().tableFunctionRegistry().dropFunction(name);
     }
   }
 }

@@ -14,9 +14,13 @@ import scala.collection.Seq;
 public final class Sequences {
   private Sequences() {}
 
-  @SuppressWarnings("unchecked") // The caller knows the method's type.
   public static <T> List<T> from(Object target, String method, Object... arguments) {
-    return JavaConverters.seqAsJavaList((Seq<T>) call(target, method, arguments));
+    return asList(call(target, method, arguments));
+  }
+
+  @SuppressWarnings("unchecked") // The caller knows the type of the items.
+  public static <T> List<T> asList(Object sequence) {
+    return JavaConverters.seqAsJavaList((Seq<T>) sequence);
   }
 
   /** An argument that is a {@code Seq} in both. */

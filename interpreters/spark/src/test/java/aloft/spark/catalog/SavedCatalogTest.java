@@ -1,12 +1,17 @@
 package aloft.spark.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -101,5 +106,109 @@ class SavedCatalogTest {
     execute("create table mine (a int)");
     assertThat(rows("show tables")).hasSize(2);
     assertThat(damaged).hasContent("{");
+  }
+
+  private void mountViewFs(Path target) {
+    spark
+        .sparkContext()
+        .hadoopConfiguration()
+        .set("fs.viewfs.mounttable.lake.link./data", target.toUri().toString());
+  }
+
+  @Test
+  void loadingTouchesNoFileSystem() throws IOException {
+    Path warehouse = folder.resolve("warehouse");
+    Path lake = Files.createDirectory(folder.resolve("lake"));
+    restartOn(warehouse);
+    mountViewFs(lake);
+    execute(
+        "create database far location 'viewfs://lake/data/far'",
+        "create table far.events partitioned by (day) as select id, id day from range(3)",
+        "create table near partitioned by (day) as select id, id day from range(2)",
+        "create database emptied");
+    FileUtils.deleteDirectory(warehouse.resolve("near/day=1").toFile());
+    Files.delete(warehouse.resolve("emptied.db"));
+    stop();
+    FileSystem.closeAll();
+
+    restartOn(warehouse);
+    assertThat(rows("show partitions far.events")).hasSize(3);
+    assertThat(warehouse.resolve("near/day=1")).doesNotExist();
+    assertThat(warehouse.resolve("emptied.db")).doesNotExist();
+    mountViewFs(lake);
+    execute("insert into far.events values (7, 7)");
+    assertThat(rows("select count(*) from far.events")).containsExactly("4");
+  }
+
+  @Test
+  void aDefinitionThatCannotBeLoadedIsNeverOverwritten() throws IOException {
+    Path warehouse = folder.resolve("warehouse");
+    Path catalog = warehouse.resolve("_catalog");
+    restartOn(warehouse);
+    execute(
+        "create database shop",
+        "create table shop.newer as select 1 n",
+        "create database lost",
+        "create table lost.orphan (n int)",
+        "create function cut() returns int return 1",
+        "create table spare (n int)");
+    Path newer = catalog.resolve("shop.table.newer.json");
+    String intact = Files.readString(newer);
+    Files.writeString(newer, intact.replaceFirst("(\"formatVersion\" : )1", "$199"));
+    Files.writeString(catalog.resolve("lost.database.json"), "{");
+    Files.writeString(catalog.resolve("default.function.cut.json"), "");
+    Files.writeString(catalog.resolve("default.table.cut.json"), "null");
+    Files.writeString(catalog.resolve("revision"), "another");
+    Map<Path, String> before = definitionsIn(catalog);
+
+    for (String statement :
+        List.of(
+            "select * from shop.newer",
+            "create table shop.newer (other string) using csv location '" + folder + "/other'",
+            "create or replace view shop.newer as select 2",
+            "drop database shop",
+            "drop database shop cascade",
+            "create database lost",
+            "create table lost.orphan (other string)",
+            "create or replace function cut() returns int return 2",
+            "alter table spare rename to cut")) {
+      assertThatException()
+          .as(statement)
+          .isThrownBy(() -> execute(statement))
+          .withMessageContainingAll("could not be loaded", catalog.toString(), "delete the file");
+    }
+    assertThat(definitionsIn(catalog)).isEqualTo(before);
+
+    Files.writeString(newer, intact);
+    assertThat(rows("select * from shop.newer")).containsExactly("1");
+    Files.delete(catalog.resolve("default.table.cut.json"));
+    execute("alter table spare rename to cut");
+  }
+
+  private static Map<Path, String> definitionsIn(Path catalog) throws IOException {
+    Map<Path, String> contents = new TreeMap<>();
+    try (Stream<Path> files = Files.list(catalog)) {
+      for (Path file : files.filter(each -> each.toString().endsWith(".json")).toList()) {
+        contents.put(file, Files.readString(file));
+      }
+    }
+    return contents;
+  }
+
+  /** The first release wrote this file, apart from the field that stands for a newer Spark's. */
+  @Test
+  void aPartitionedTableInFormatOneOpensWholeAndKeepsUnknownFields() throws IOException {
+    Path warehouse = folder.resolve("warehouse");
+    Path file = warehouse.resolve("_catalog/default.table.visits.json");
+    FileUtils.copyURLToFile(getClass().getResource("visits.json"), file.toFile());
+    Path partition = Files.createDirectories(warehouse.resolve("visits/day=a%2Fb c"));
+    Files.writeString(partition.resolve("part.csv"), "1\n");
+    restartOn(warehouse);
+
+    assertThat(rows("describe extended visits partition (day = 'a/b c')"))
+        .contains("Partition Statistics 2 bytes, 1 rows ");
+    execute("insert into visits values (2, 'd')");
+    assertThat(rows("select * from visits order by 1")).containsExactly("1 a/b c", "2 d");
+    assertThat(Files.readString(file)).contains("\"fromANewerSpark\" : \"kept\"");
   }
 }
