@@ -109,6 +109,7 @@ final class SparkStart implements AutoCloseable {
             ? queue.during(attempt, create)
             : create.call();
     tables.accept(started);
+    tableWatch.watch(started);
     return started;
   }
 

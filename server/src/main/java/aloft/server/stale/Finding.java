@@ -16,7 +16,9 @@ record Finding(StaleCause cause, @Nullable Node source) {
 
   /** The names stand in place of {@code $}, and the source in place of {@code @}. */
   private String sentence(List<String> names) {
-    boolean stored = names.stream().allMatch(name -> Kind.of(name).isStored());
+    // A permanent function is stored as a table is, but nobody writes to it.
+    boolean stored =
+        names.stream().allMatch(name -> Kind.of(name).isStored() && !name.endsWith("()"));
     return switch (cause) {
       case EDITED -> "Edited since it ran";
       case FORM_CHANGED ->

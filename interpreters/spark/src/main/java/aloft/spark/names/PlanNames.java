@@ -1,6 +1,7 @@
 package aloft.spark.names;
 
 import aloft.api.Names;
+import aloft.spark.versions.Internals;
 import aloft.spark.versions.Sequences;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.GlobalTempView$;
 import org.apache.spark.sql.catalyst.analysis.LocalTempView$;
@@ -22,8 +24,6 @@ import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.CacheTableAsSelect;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -34,11 +34,11 @@ import org.apache.spark.sql.execution.datasources.CreateTempViewUsing;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import scala.Option;
-import scala.runtime.BoxedUnit;
 
 /**
- * The tables and views that one analyzed plan reads and writes. Each Spark and each table format
- * has commands of its own, so a command is known by the verb in its name.
+ * The tables and views that one analyzed plan reads and writes, and the function that it creates or
+ * drops. Each Spark and each table format has commands of its own, so a command is known by the
+ * verb in its name.
  */
 final class PlanNames {
   private static final String GLOBAL_DATABASE = "global_temp";
@@ -50,16 +50,11 @@ final class PlanNames {
 
   private final SessionCatalog catalog;
   private final Consumer<TableIdentifier> onView;
-  private final Set<String> functions;
   private final List<String> defined = new ArrayList<>();
   private final List<String> used = new ArrayList<>();
 
-  /**
-   * The action is told of each temporary view that the plan defines. The functions are those that
-   * have been registered.
-   */
-  PlanNames(SessionCatalog catalog, Consumer<TableIdentifier> onView, Set<String> functions) {
-    this.functions = functions;
+  /** The action is told of each temporary view that the plan defines. */
+  PlanNames(SessionCatalog catalog, Consumer<TableIdentifier> onView) {
     this.catalog = catalog;
     this.onView = onView;
   }
@@ -73,7 +68,6 @@ final class PlanNames {
         visit(plan);
         // The rest of an earlier data frame is that frame's maker's, and keeps what it was made of.
         if (!plan.analyzed()) {
-          visitCalls(plan);
           open.addAll(Sequences.from(plan, "children"));
           open.addAll(Sequences.from(plan, "innerChildren"));
         }
@@ -93,22 +87,6 @@ final class PlanNames {
     }
   }
 
-  private void visitCalls(LogicalPlan plan) {
-    if (functions.isEmpty()) {
-      return;
-    }
-    for (Expression expression : Sequences.<Expression>from(plan, "expressions")) {
-      expression.foreach(
-          part -> {
-            if (part instanceof UserDefinedExpression call
-                && functions.contains(functionName(call.name()))) {
-              used.add(functionName(call.name()));
-            }
-            return BoxedUnit.UNIT;
-          });
-    }
-  }
-
   private void visitCommand(LogicalPlan command) {
     List<Object> parts = new ArrayList<>();
     command.productIterator().foreach(parts::add);
@@ -119,10 +97,16 @@ final class PlanNames {
       return;
     }
     String verb = command.nodeName();
+    if (REPLACES.matcher(verb).matches()
+        && !parts.isEmpty()
+        && parts.get(0) instanceof FunctionIdentifier function) {
+      defined.add(functionName(qualified(function, Internals.read(command, "isTemp"))));
+      return;
+    }
     boolean changes = CHANGES.matcher(verb).matches() || parts.contains(SaveMode.Append);
     boolean replaces = REPLACES.matcher(verb).matches();
     List<String> names = parts.stream().flatMap(part -> nameOf(part, !replaces).stream()).toList();
-    if (verb.contains("Function") || names.isEmpty()) {
+    if (verb.matches(".*(Function|Variable).*") || names.isEmpty()) {
       return;
     }
     if (changes || replaces) {
@@ -131,6 +115,12 @@ final class PlanNames {
     if (changes || !replaces) {
       used.add(names.get(0));
     }
+  }
+
+  private FunctionIdentifier qualified(FunctionIdentifier function, boolean temporary) {
+    return temporary || function.database().isDefined()
+        ? function
+        : new FunctionIdentifier(function.funcName(), Option.apply(catalog.getCurrentDatabase()));
   }
 
   private Optional<TableIdentifier> temporaryView(LogicalPlan command, List<Object> parts) {
@@ -174,9 +164,11 @@ final class PlanNames {
     return Optional.empty();
   }
 
-  /** It lasts as a temporary view does. */
-  static String functionName(String function) {
-    return name("view:", "", function + "()");
+  /** A function in a database lasts as a table does, and any other as a temporary view does. */
+  static String functionName(FunctionIdentifier function) {
+    return function.database().isDefined()
+        ? name("table:", function.database().get() + ".", function.funcName() + "()")
+        : name("view:", "", function.funcName() + "()");
   }
 
   static String viewName(TableIdentifier view) {
