@@ -41,6 +41,8 @@ struct WirePiece {
   1: required string text
   2: optional string name
   3: optional bool trusted
+  // As aloft.api.Template.Value has it.
+  4: optional string blankForm
 }
 
 struct WireAnswer {

@@ -17,8 +17,16 @@ public record Template(List<Piece> pieces) {
    * Text from outside the paragraph.
    *
    * @param trusted false if it was typed by someone who may run the note but not edit it
+   * @param blankForm the form as it is written, such as {@code ${city}}, if the text is empty
+   *     because the form has no default and no value. Otherwise it is empty. A language whose own
+   *     variables are written in that way can use the variable instead.
    */
-  public record Value(String name, String text, boolean trusted) implements Piece {
+  public record Value(String name, String text, boolean trusted, String blankForm)
+      implements Piece {
+    public Value(String name, String text, boolean trusted) {
+      this(name, text, trusted, "");
+    }
+
     /** For a value that stands outside any literal, and so becomes part of the code. */
     public String asCodeAfter(String before) throws RunFailure {
       if (!trusted && !PLAIN.matcher(text).matches()) {

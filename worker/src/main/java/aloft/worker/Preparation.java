@@ -5,6 +5,7 @@ import aloft.api.RunFailure;
 import aloft.api.Template;
 import aloft.protocol.generated.WirePiece;
 import java.util.List;
+import java.util.Objects;
 
 /** From a paragraph as the server sent it to the code that its interpreter runs. */
 final class Preparation {
@@ -28,7 +29,8 @@ final class Preparation {
 
   private static Template.Piece decode(WirePiece piece) {
     return piece.isSetName()
-        ? new Template.Value(piece.name, piece.text, piece.trusted)
+        ? new Template.Value(
+            piece.name, piece.text, piece.trusted, Objects.toString(piece.blankForm, ""))
         : new Template.Code(piece.text);
   }
 }

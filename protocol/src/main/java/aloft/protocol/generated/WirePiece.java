@@ -13,6 +13,7 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
   private static final org.apache.thrift.protocol.TField TEXT_FIELD_DESC = new org.apache.thrift.protocol.TField("text", org.apache.thrift.protocol.TType.STRING, (short)1);
   private static final org.apache.thrift.protocol.TField NAME_FIELD_DESC = new org.apache.thrift.protocol.TField("name", org.apache.thrift.protocol.TType.STRING, (short)2);
   private static final org.apache.thrift.protocol.TField TRUSTED_FIELD_DESC = new org.apache.thrift.protocol.TField("trusted", org.apache.thrift.protocol.TType.BOOL, (short)3);
+  private static final org.apache.thrift.protocol.TField BLANK_FORM_FIELD_DESC = new org.apache.thrift.protocol.TField("blankForm", org.apache.thrift.protocol.TType.STRING, (short)4);
 
   private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new WirePieceStandardSchemeFactory();
   private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new WirePieceTupleSchemeFactory();
@@ -20,12 +21,14 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
   public @org.apache.thrift.annotation.Nullable java.lang.String text; // required
   public @org.apache.thrift.annotation.Nullable java.lang.String name; // optional
   public boolean trusted; // optional
+  public @org.apache.thrift.annotation.Nullable java.lang.String blankForm; // optional
 
   /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
   public enum _Fields implements org.apache.thrift.TFieldIdEnum {
     TEXT((short)1, "text"),
     NAME((short)2, "name"),
-    TRUSTED((short)3, "trusted");
+    TRUSTED((short)3, "trusted"),
+    BLANK_FORM((short)4, "blankForm");
 
     private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
 
@@ -47,6 +50,8 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
           return NAME;
         case 3: // TRUSTED
           return TRUSTED;
+        case 4: // BLANK_FORM
+          return BLANK_FORM;
         default:
           return null;
       }
@@ -92,7 +97,7 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
   // isset id assignments
   private static final int __TRUSTED_ISSET_ID = 0;
   private byte __isset_bitfield = 0;
-  private static final _Fields optionals[] = {_Fields.NAME,_Fields.TRUSTED};
+  private static final _Fields optionals[] = {_Fields.NAME,_Fields.TRUSTED,_Fields.BLANK_FORM};
   public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
   static {
     java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
@@ -102,6 +107,8 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
         new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
     tmpMap.put(_Fields.TRUSTED, new org.apache.thrift.meta_data.FieldMetaData("trusted", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
         new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.BOOL)));
+    tmpMap.put(_Fields.BLANK_FORM, new org.apache.thrift.meta_data.FieldMetaData("blankForm", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
+        new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
     metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
     org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(WirePiece.class, metaDataMap);
   }
@@ -128,6 +135,9 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
       this.name = other.name;
     }
     this.trusted = other.trusted;
+    if (other.isSetBlankForm()) {
+      this.blankForm = other.blankForm;
+    }
   }
 
   @Override
@@ -141,6 +151,7 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
     this.name = null;
     setTrustedIsSet(false);
     this.trusted = false;
+    this.blankForm = null;
   }
 
   @org.apache.thrift.annotation.Nullable
@@ -216,6 +227,31 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
     __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __TRUSTED_ISSET_ID, value);
   }
 
+  @org.apache.thrift.annotation.Nullable
+  public java.lang.String getBlankForm() {
+    return this.blankForm;
+  }
+
+  public WirePiece setBlankForm(@org.apache.thrift.annotation.Nullable java.lang.String blankForm) {
+    this.blankForm = blankForm;
+    return this;
+  }
+
+  public void unsetBlankForm() {
+    this.blankForm = null;
+  }
+
+  /** Returns true if field blankForm is set (has been assigned a value) and false otherwise */
+  public boolean isSetBlankForm() {
+    return this.blankForm != null;
+  }
+
+  public void setBlankFormIsSet(boolean value) {
+    if (!value) {
+      this.blankForm = null;
+    }
+  }
+
   @Override
   public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
     switch (field) {
@@ -243,6 +279,14 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
       }
       break;
 
+    case BLANK_FORM:
+      if (value == null) {
+        unsetBlankForm();
+      } else {
+        setBlankForm((java.lang.String)value);
+      }
+      break;
+
     }
   }
 
@@ -258,6 +302,9 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
 
     case TRUSTED:
       return isTrusted();
+
+    case BLANK_FORM:
+      return getBlankForm();
 
     }
     throw new java.lang.IllegalStateException();
@@ -277,6 +324,8 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
       return isSetName();
     case TRUSTED:
       return isSetTrusted();
+    case BLANK_FORM:
+      return isSetBlankForm();
     }
     throw new java.lang.IllegalStateException();
   }
@@ -321,6 +370,15 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
         return false;
     }
 
+    boolean this_present_blankForm = true && this.isSetBlankForm();
+    boolean that_present_blankForm = true && that.isSetBlankForm();
+    if (this_present_blankForm || that_present_blankForm) {
+      if (!(this_present_blankForm && that_present_blankForm))
+        return false;
+      if (!this.blankForm.equals(that.blankForm))
+        return false;
+    }
+
     return true;
   }
 
@@ -339,6 +397,10 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
     hashCode = hashCode * 8191 + ((isSetTrusted()) ? 131071 : 524287);
     if (isSetTrusted())
       hashCode = hashCode * 8191 + ((trusted) ? 131071 : 524287);
+
+    hashCode = hashCode * 8191 + ((isSetBlankForm()) ? 131071 : 524287);
+    if (isSetBlankForm())
+      hashCode = hashCode * 8191 + blankForm.hashCode();
 
     return hashCode;
   }
@@ -377,6 +439,16 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
     }
     if (isSetTrusted()) {
       lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.trusted, other.trusted);
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+    }
+    lastComparison = java.lang.Boolean.compare(isSetBlankForm(), other.isSetBlankForm());
+    if (lastComparison != 0) {
+      return lastComparison;
+    }
+    if (isSetBlankForm()) {
+      lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.blankForm, other.blankForm);
       if (lastComparison != 0) {
         return lastComparison;
       }
@@ -426,6 +498,16 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
       if (!first) sb.append(", ");
       sb.append("trusted:");
       sb.append(this.trusted);
+      first = false;
+    }
+    if (isSetBlankForm()) {
+      if (!first) sb.append(", ");
+      sb.append("blankForm:");
+      if (this.blankForm == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.blankForm);
+      }
       first = false;
     }
     sb.append(")");
@@ -502,6 +584,14 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
               org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
             }
             break;
+          case 4: // BLANK_FORM
+            if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+              struct.blankForm = iprot.readString();
+              struct.setBlankFormIsSet(true);
+            } else { 
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+            }
+            break;
           default:
             org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
         }
@@ -535,6 +625,13 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
         oprot.writeBool(struct.trusted);
         oprot.writeFieldEnd();
       }
+      if (struct.blankForm != null) {
+        if (struct.isSetBlankForm()) {
+          oprot.writeFieldBegin(BLANK_FORM_FIELD_DESC);
+          oprot.writeString(struct.blankForm);
+          oprot.writeFieldEnd();
+        }
+      }
       oprot.writeFieldStop();
       oprot.writeStructEnd();
     }
@@ -561,12 +658,18 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
       if (struct.isSetTrusted()) {
         optionals.set(1);
       }
-      oprot.writeBitSet(optionals, 2);
+      if (struct.isSetBlankForm()) {
+        optionals.set(2);
+      }
+      oprot.writeBitSet(optionals, 3);
       if (struct.isSetName()) {
         oprot.writeString(struct.name);
       }
       if (struct.isSetTrusted()) {
         oprot.writeBool(struct.trusted);
+      }
+      if (struct.isSetBlankForm()) {
+        oprot.writeString(struct.blankForm);
       }
     }
 
@@ -575,7 +678,7 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
       org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       struct.text = iprot.readString();
       struct.setTextIsSet(true);
-      java.util.BitSet incoming = iprot.readBitSet(2);
+      java.util.BitSet incoming = iprot.readBitSet(3);
       if (incoming.get(0)) {
         struct.name = iprot.readString();
         struct.setNameIsSet(true);
@@ -583,6 +686,10 @@ public class WirePiece implements org.apache.thrift.TBase<WirePiece, WirePiece._
       if (incoming.get(1)) {
         struct.trusted = iprot.readBool();
         struct.setTrustedIsSet(true);
+      }
+      if (incoming.get(2)) {
+        struct.blankForm = iprot.readString();
+        struct.setBlankFormIsSet(true);
       }
     }
   }

@@ -174,7 +174,7 @@ public record Dispatcher(
   private static WirePiece encode(Template.Piece piece) {
     WirePiece encoded = new WirePiece(piece.text());
     return piece instanceof Template.Value value
-        ? encoded.setName(value.name()).setTrusted(value.trusted())
+        ? encoded.setName(value.name()).setTrusted(value.trusted()).setBlankForm(value.blankForm())
         : encoded;
   }
 

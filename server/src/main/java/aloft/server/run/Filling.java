@@ -81,9 +81,9 @@ final class Filling {
               || form.offers(value)
               || form.defaults().contains(value);
       pieces.add(new Template.Code(index == 0 ? "" : field.separator()));
-      pieces.add(
-          new Template.Value(
-              form.name(), form.kind() == Form.Kind.PASSWORD ? secret(value) : value, trusted));
+      String text = form.kind() == Form.Kind.PASSWORD ? secret(value) : value;
+      String blankForm = value.isEmpty() && field.isTextWithoutDefault() ? field.written() : "";
+      pieces.add(new Template.Value(form.name(), text, trusted, blankForm));
     }
   }
 

@@ -21,7 +21,12 @@ final class FormSyntax {
   record Escaped(String text) implements Part {}
 
   /** The separator stands between ticked values. */
-  record Field(String written, Form form, String separator, boolean hidden) implements Part {}
+  record Field(String written, Form form, String separator, boolean hidden) implements Part {
+    /** An empty default, as in {@code ${name=}}, still counts as a default. */
+    boolean isTextWithoutDefault() {
+      return form.kind() == Form.Kind.TEXT && !written.contains("=");
+    }
+  }
 
   /** Bounded, so that a paragraph full of unclosed ones takes no quadratic time. */
   private static final Pattern FORM =

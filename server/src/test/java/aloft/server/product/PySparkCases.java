@@ -102,6 +102,26 @@ interface PySparkCases {
   }
 
   @Test
+  default void staleMarksFollowSparksVariablesAndTheyFillBlankForms() {
+    TestNote note =
+        noteWith(
+            "spark.conf.set(\"least\", \"1\")",
+            "%sql select 'v_${least}', '${least=}', '$${least}'",
+            PYSPARK + "print(spark.sql('select ${least}').first()[0])");
+    note.runEach();
+    assertThat(note.output(1)).endsWith("\nv_1\t\t1\n");
+    assertThat(note.staleReasons()).isEmpty();
+
+    note.run("spark.conf.set(\"least\", \"2\")");
+    assertThat(note.staleReasons())
+        .hasSize(2)
+        .containsOnly("Uses `${least}`, which paragraph 1 defined again");
+    assertThat(note.runStale()).hasSize(2);
+    assertThat(note.output(2)).isEqualTo("2\n");
+    assertThat(note.runWith(1, Map.of("least", "7"))).endsWith("\nv7\t7\t2\n");
+  }
+
+  @Test
   default void aFrameIsShownAsSqlShowsIt() {
     TestNote note = newNote();
     String query =

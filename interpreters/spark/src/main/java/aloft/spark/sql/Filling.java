@@ -3,6 +3,9 @@ package aloft.spark.sql;
 import aloft.api.RunFailure;
 import aloft.api.Template;
 import aloft.api.Template.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
@@ -18,6 +21,12 @@ final class Filling {
 
   private final UnaryOperator<String> settings;
   private final StringBuilder sql = new StringBuilder();
+
+  /**
+   * The placeholders of blank forms, by their offsets, with the last one first. They are inserted
+   * at the end, so that the other values stay text whether or not a placeholder is removed again.
+   */
+  private final Deque<Map.Entry<Integer, String>> placeholders = new ArrayDeque<>();
 
   /** What parts a dollar sign from a brace in the latest value's place. */
   private String parting = "";
@@ -37,18 +46,32 @@ final class Filling {
         filling.sql.append(piece.text());
       }
     }
+    filling.placeholders.forEach(each -> filling.sql.insert(each.getKey(), each.getValue()));
     return filling.sql.toString();
   }
 
   private void add(Value value) throws RunFailure {
     Lexer before = Lexer.of(sql.toString());
     Token open = before.openQuote().orElse(null);
-    if (open == null) {
+    if (open != null) {
+      addQuoted(value, before, open);
+    } else {
       parting = "";
       sql.append(before.endsInComment() ? " " : value.asCodeAfter(sql.toString()));
-      return;
     }
+    if (!before.endsInComment()) {
+      placeholders.push(Map.entry(sql.length(), Variables.placeholder(value)));
+    }
+  }
+
+  private void addQuoted(Value value, Lexer before, Token open) throws RunFailure {
     char quote = open.getText().charAt(0);
+    if (Lexer.isInArgument(open)
+        && (sql.indexOf(";", open.getStartIndex()) >= 0
+            || (quote != '`' && value.text().matches("(?s).*[;`].*")))) {
+      // In a command's argument the quote may never close, and then the semicolon starts code.
+      var unused = value.asCodeAfter("");
+    }
     if (quote == '`') {
       parting = isOn("spark.sql.variable.substitute") ? NOTHING : "";
       addEach(value, unit -> unit == '`' ? "``" : String.valueOf(unit));
@@ -124,7 +147,7 @@ final class Filling {
   private boolean isOn(String name) {
     Pattern set = Pattern.compile("(?i)set\\s+" + Pattern.quote(name) + "\\s*=\\s*(\\w+)\\s*");
     return Boolean.parseBoolean(
-        Statement.split(sql.toString(), Lexer.of(sql.toString())).stream()
+        Lexer.of(sql.toString()).statements().stream()
             .map(statement -> set.matcher(statement.withoutComments()))
             .filter(match -> match.matches())
             .map(match -> match.group(1))

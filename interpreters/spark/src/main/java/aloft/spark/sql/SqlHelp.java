@@ -19,7 +19,7 @@ final class SqlHelp {
     // The parser reads the settings of its thread's session.
     SparkSession.setActiveSession(spark);
     try {
-      for (Statement statement : Statement.split(code, lexer)) {
+      for (Statement statement : lexer.statements()) {
         if (statement.firstWord().equals("SET")) {
           // It may change the syntax of what follows.
           break;

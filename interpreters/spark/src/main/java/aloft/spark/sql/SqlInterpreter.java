@@ -11,19 +11,12 @@ import aloft.spark.SparkEngine;
 import aloft.spark.jobs.RunJobs;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** {@code %spark.sql}: runs each statement in turn, and shows a table for each that has columns. */
 public final class SqlInterpreter implements Interpreter {
-  /** Spark's variables, apart from those that it looks up outside the session. */
-  private static final Pattern VARIABLE =
-      Pattern.compile(
-          "\\$\\{(?!env:|system:)(?:(?:hivevar|hiveconf|spark|sparkconf):)?([^\\s}]+)}");
-
   private final SparkEngine engine;
 
   public SqlInterpreter(SparkEngine engine) {
@@ -66,17 +59,22 @@ public final class SqlInterpreter implements Interpreter {
   public void run(String code, RunContext context) throws Exception {
     int limit = engine.rowLimit(context);
     SparkSession spark = engine.awaitSession(context);
-    for (Statement statement : Statement.split(code)) {
+    Variables variables = new Variables(spark, context);
+    for (Statement written : Statement.split(code)) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      checkVariables(spark, statement);
+      variables.check(written);
+      Statement statement = written.rewritten(code, variables::resolve);
+      if (statement.firstWord().isEmpty()) {
+        continue;
+      }
       try {
         engine.runJobs(context, () -> execute(spark, statement, limit, context));
       } catch (RunFailure described) {
         throw described;
       } catch (Exception failure) {
-        throw SqlFailures.describe(failure, statement, code);
+        throw SqlFailures.describe(failure, statement, variables.resolve(code));
       }
     }
   }
@@ -95,21 +93,5 @@ public final class SqlInterpreter implements Interpreter {
       engine.show(result, context, OptionalInt.of(limit));
     }
     return result;
-  }
-
-  /** Spark puts nothing in place of a variable that is not set, and answers another question. */
-  private static void checkVariables(SparkSession spark, Statement statement) throws RunFailure {
-    if (!statement.text().contains("${")) {
-      return;
-    }
-    Matcher variable = VARIABLE.matcher(statement.withoutComments().replace(Filling.NOTHING, " "));
-    while (variable.find()) {
-      if (spark.conf().get("spark.sql.variable.substitute").equalsIgnoreCase("true")
-          && spark.conf().getOption(variable.group(1)).isEmpty()) {
-        throw new RunFailure(
-            variable.group()
-                + " has no value. Write the value in its place, or define it with SET name=value.");
-      }
-    }
   }
 }

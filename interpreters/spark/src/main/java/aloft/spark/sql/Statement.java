@@ -1,8 +1,8 @@
 package aloft.spark.sql;
 
 import aloft.api.RunFailure;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.antlr.v4.runtime.Token;
 
 /**
@@ -13,36 +13,26 @@ import org.antlr.v4.runtime.Token;
  */
 record Statement(String text, int offset, String firstWord) {
 
-  /** Splits at the semicolons that Spark's own lexer sees, so not in strings, names or comments. */
+  /** Splits at semicolons, apart from those in strings, names, comments and scripts. */
   static List<Statement> split(String code) throws RunFailure {
     Lexer lexer = Lexer.of(code);
     if (lexer.inBracketedComment()) {
       throw new RunFailure("A comment that starts with /* lacks its closing */.");
     }
-    return split(code, lexer);
+    return lexer.statements();
   }
 
-  static List<Statement> split(String code, Lexer lexer) {
-    List<Statement> statements = new ArrayList<>();
-    Token first = null;
-    for (Token token : lexer.code()) {
-      if (!token.getText().equals(";")) {
-        first = first == null ? token : first;
-      } else if (first != null && !first.getText().equals("BEGIN")) {
-        // A script, from BEGIN on, is one statement with semicolons inside.
-        statements.add(between(code, first, token.getStartIndex()));
-        first = null;
-      }
-    }
-    if (first != null) {
-      statements.add(between(code, first, code.length()));
-    }
-    return statements;
-  }
-
-  private static Statement between(String code, Token first, int end) {
-    int start = first.getStartIndex();
-    return new Statement(code.substring(start, end), start, first.getText());
+  /**
+   * Returns this statement as it is in a rewritten copy of the paragraph's code. Its first word is
+   * empty if nothing is left of it.
+   */
+  Statement rewritten(String code, UnaryOperator<String> rewrite) {
+    String next = rewrite.apply(text);
+    String first =
+        next.equals(text)
+            ? firstWord
+            : Lexer.of(next).code().stream().findFirst().map(Token::getText).orElse("");
+    return new Statement(next, rewrite.apply(code.substring(0, offset)).length(), first);
   }
 
   String withoutComments() {

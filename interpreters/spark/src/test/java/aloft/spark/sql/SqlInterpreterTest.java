@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Timeout(120)
-class SqlInterpreterTest implements FillingCases, CompletionCases {
+class SqlInterpreterTest implements FillingCases, CompletionCases, SplittingCases, VariableCases {
   private static SparkEngine engine;
   private static Session sql;
 
@@ -95,8 +95,6 @@ class SqlInterpreterTest implements FillingCases, CompletionCases {
     assertThat(sql.record(code).tables())
         .extracting(table -> table.rows().get(0).get(0))
         .containsExactly("😀;';", "\\", "3");
-    assertThat(table("begin declare n = 1; select n + 1; end;").rows())
-        .containsExactly(List.of("2"));
     assertThat(sql.record("-- nothing").tables()).isEmpty();
     assertThat(sql.failureOf("select 1; /* open\nselect 2")).hasMessageContaining("closing */");
   }
@@ -166,6 +164,45 @@ class SqlInterpreterTest implements FillingCases, CompletionCases {
     assertNames("cache lazy table cached_query as select 1", "view:cached_query", "");
     assertNames("select * from lasting", "", "table:default.lasting table:default.orders");
     assertNames("drop view recent; drop table joined", "view:recent table:default.joined", "");
+  }
+
+  @Test
+  void aRunReportsTheSqlVariablesThatItDefinedAndUsed() throws Exception {
+    assertNames(
+        "declare Floor = 1; declare source = 'above'",
+        "view:session.floor view:session.source",
+        "");
+    assertNames("set var floor = 2", "view:session.floor", "view:session.floor");
+    assertNames("create temp view above as select floor a", "view:above", "view:session.floor");
+    assertNames(
+        "select * from identifier(source)",
+        "",
+        "view:above view:session.floor view:session.source");
+    assertNames("select floor from (select 1 floor)", "", "");
+    assertNames(
+        "begin declare own = 3; set floor = own; end", "view:session.floor", "view:session.floor");
+    assertNames("declare or replace floor = 4", "view:session.floor", "");
+    assertNames("drop temporary variable floor", "view:session.floor", "");
+  }
+
+  @Test
+  void aRunReportsTheFunctionsThatItDefinedAndUsed() throws Exception {
+    String twice = "create or replace temporary function Twice(n int) returns int return n * 2";
+    assertNames(twice, "view:twice()", "");
+    assertNames(twice, "view:twice()", "");
+    assertNames(
+        "create function pairs() returns table (a int) return select 1",
+        "table:default.pairs()",
+        "");
+    assertNames(
+        "create function shout as 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper'",
+        "table:default.shout()",
+        "");
+    assertNames("select twice(a), abs(a) from pairs()", "", "view:twice() table:default.pairs()");
+    sql.run("create view loud as select shout('a') a");
+    assertNames("select * from loud", "", "table:default.loud table:default.shout()");
+    assertNames("drop temporary function twice", "view:twice()", "");
+    assertNames("drop function shout", "table:default.shout()", "table:default.shout()");
   }
 
   private void assertNames(String code, String defined, String used) throws Exception {
