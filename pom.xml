@@ -101,10 +101,31 @@
             <runOrder>alphabetical</runOrder>
           </configuration>
         </plugin>
+        <!-- Scala calls no Java of its own module, so it compiles first and alone. -->
         <plugin>
           <groupId>net.alchim31.maven</groupId>
           <artifactId>scala-maven-plugin</artifactId>
           <version>4.10.0</version>
+          <executions>
+            <execution>
+              <phase>process-resources</phase>
+              <goals>
+                <goal>compile</goal>
+              </goals>
+              <configuration>
+                <scalaVersion>${scala.version}</scalaVersion>
+                <includes>
+                  <include>**/*.scala</include>
+                </includes>
+                <args>
+                  <arg>-deprecation</arg>
+                  <arg>-feature</arg>
+                  <arg>-Xlint</arg>
+                  <arg>-Xfatal-warnings</arg>
+                </args>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -7,12 +7,14 @@
     <version>0.1.0-SNAPSHOT</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
-  <!-- This jar stands in for scalding-core and maple: it is their classes, linked to Cascading 4. -->
+  <!-- This jar stands in for scalding-core and maple: it is their classes, linked to Cascading 4,
+       and the replacements for those of their parts that give wrong results. -->
   <artifactId>aloft-scalding-link</artifactId>
 
   <properties>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <scala.version>2.12.20</scala.version>
     <scalding.version>0.18.0-RC1</scalding.version>
   </properties>
 
@@ -86,12 +88,12 @@
     <dependency>
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-library</artifactId>
-      <version>2.12.20</version>
+      <version>${scala.version}</version>
     </dependency>
     <dependency>
       <groupId>org.scala-lang</groupId>
       <artifactId>scala-reflect</artifactId>
-      <version>2.12.20</version>
+      <version>${scala.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -157,6 +159,25 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>net.alchim31.maven</groupId>
+        <artifactId>scala-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration>
+          <scala>
+            <includes>
+              <include>src/main/scala/**/*.scala</include>
+            </includes>
+            <scalafmt>
+              <version>3.8.1</version>
+              <file>${project.basedir}/../scala/.scalafmt.conf</file>
+            </scalafmt>
+          </scala>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

@@ -1,5 +1,6 @@
 package aloft.mapreduce;
 
+import aloft.mapreduce.task.Edges;
 import cascading.flow.FlowElement;
 import cascading.flow.planner.PlannerContext;
 import cascading.flow.planner.Scope;
@@ -13,7 +14,6 @@ import cascading.flow.planner.rule.Rule;
 import cascading.flow.planner.rule.transformer.IntermediateTapElementFactory;
 import cascading.pipe.Checkpoint;
 import cascading.pipe.Group;
-import cascading.pipe.HashJoin;
 import cascading.pipe.Merge;
 import cascading.pipe.Pipe;
 import cascading.util.Util;
@@ -21,11 +21,16 @@ import java.util.Iterator;
 import java.util.Set;
 
 /**
- * Puts a temporary file wherever one job has to end: at a checkpoint, and wherever the output of a
- * shuffle forks or is needed by maps. What maps alone can make is made again by each job that needs
- * it, which is usually cheaper than storing it.
+ * Puts a temporary file wherever one job has to end: at a checkpoint, wherever the output of a
+ * shuffle forks or is needed by maps, and after {@link RepeatedWork}.
  */
 final class JobBoundaries extends GraphTransformer<ElementGraph, ElementGraph> implements Rule {
+  private final JobHost host;
+
+  JobBoundaries(JobHost host) {
+    this.host = host;
+  }
+
   @Override
   public PlanPhase getRulePhase() {
     return PlanPhase.BalanceAssembly;
@@ -56,6 +61,9 @@ final class JobBoundaries extends GraphTransformer<ElementGraph, ElementGraph> i
         inReduces.add(element);
       }
     }
+    for (FlowElement pipe : RepeatedWork.pipesToStore(graph, host)) {
+      ElementGraphs.insertFlowElementAfter(graph, pipe, files.create(graph, pipe));
+    }
     Transformed<ElementGraph> result = new Transformed<>(context, this, original);
     result.setEndGraph(graph);
     return result;
@@ -68,6 +76,6 @@ final class JobBoundaries extends GraphTransformer<ElementGraph, ElementGraph> i
     return edges.size() > 1
         || next instanceof Group
         || next instanceof Merge
-        || (next instanceof HashJoin && (edge.getOrdinal() > 0 || ((HashJoin) next).isSelfJoin()));
+        || Edges.isSmallSide(graph, edge);
   }
 }

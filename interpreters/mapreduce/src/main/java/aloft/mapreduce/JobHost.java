@@ -1,5 +1,8 @@
 package aloft.mapreduce;
 
+import cascading.operation.Identity;
+import cascading.operation.NoOp;
+import cascading.operation.Operation;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
@@ -13,6 +16,11 @@ public interface JobHost {
     try (ObjectOutputStream stream = new ObjectOutputStream(bytes)) {
       stream.writeObject(content);
     }
+  }
+
+  /** Whether running an operation twice for a row does no harm, since it only moves fields. */
+  default boolean isRepeatable(Operation<?> operation) {
+    return operation instanceof Identity || operation instanceof NoOp;
   }
 
   /** The last chance to change a job, as by adding jars. */

@@ -13,13 +13,13 @@ import cascading.flow.planner.rule.transformer.RemoveNoOpPipeTransformer;
 
 /** Cascading's own checks and simplifications, and the two rules that make jobs of a flow. */
 public final class MapReduceRules extends RuleRegistry {
-  public MapReduceRules() {
+  public MapReduceRules(JobHost host) {
     addRule(new LoneGroupAssert());
     addRule(new MissingGroupAssert());
     addRule(new BufferAfterEveryAssert());
     addRule(new EveryAfterBufferAssert());
     addRule(new SplitBeforeEveryAssert());
-    addRule(new JobBoundaries());
+    addRule(new JobBoundaries(host));
     addRule(new RemoveNoOpPipeTransformer());
     addRule(new ApplyAssertionLevelTransformer());
     addRule(new ApplyDebugLevelTransformer());

@@ -7,6 +7,10 @@ import aloft.mapreduce.JobProgress;
 import aloft.mapreduce.task.TaskFiles;
 import aloft.repl.Workspace;
 import cascading.flow.hadoop.util.HadoopUtil;
+import cascading.operation.Operation;
+import com.twitter.scalding.MapFunction;
+import com.twitter.scalding.typed.cascading_backend.CascadingBackend;
+import com.twitter.scalding.typed.functions.ConstantKey;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -69,6 +73,17 @@ final class NoteJobs implements JobHost {
     }
     records.removeIf(type -> type.isInterface() || !Product.class.isAssignableFrom(type));
     JobStream.write(content, records, bytes);
+  }
+
+  /** Scalding adds maps of its own, which put a typed row into fields or give it a constant key. */
+  @Override
+  public boolean isRepeatable(Operation<?> operation) {
+    if (operation instanceof MapFunction<?, ?> map) {
+      Object function = map.lockedFn().get();
+      return function instanceof ConstantKey
+          || function.getClass().getName().startsWith(CascadingBackend.class.getName());
+    }
+    return JobHost.super.isRepeatable(operation);
   }
 
   @Override

@@ -4,6 +4,7 @@ import aloft.api.RunContext;
 import aloft.api.RunFailure;
 import aloft.mapreduce.task.TaskHost;
 import aloft.repl.Workspace;
+import aloft.scalding.local.LocalConnector;
 import aloft.scalding.task.NoteTasks;
 import cascading.flow.Flow;
 import cascading.flow.FlowConnector;
@@ -104,8 +105,8 @@ final class SessionBackend implements Backend, AutoCloseable {
   }
 
   @Override
-  public PromptLocalConnector localConnector(Map<Object, Object> properties) {
-    return new PromptLocalConnector(properties, flows.localThreads()) {
+  public LocalConnector localConnector(Map<Object, Object> properties) {
+    return new LocalConnector(properties, flows.localThreads()) {
       @Override
       public Flow<?> connect(FlowDef definition) {
         return flows.track(super.connect(definition));

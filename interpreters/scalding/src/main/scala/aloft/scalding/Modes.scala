@@ -5,12 +5,12 @@ import java.util.{Map => JavaMap}
 import scala.collection.JavaConverters._
 import scala.concurrent.{ExecutionContext => Threads, Future}
 
+import aloft.scalding.planner.BatchingWriter
 import cascading.flow.local.LocalFlowConnector
 import cascading.flow.{FlowConnector, FlowDef}
 import cascading.tap.Tap
 import cascading.tuple.TupleEntryIterator
 import com.twitter.scalding._
-import com.twitter.scalding.typed.cascading_backend.AsyncFlowDefRunner
 import org.apache.hadoop.conf.Configuration
 
 /** One of Scalding's own modes, but for its flows, which the paragraph can follow and cancel. */
@@ -24,7 +24,7 @@ private[scalding] trait NoteMode extends CascadingMode {
 
   /** `Execution.waitFor` would plan on the JVM's common threads, which know nothing of a session.
     */
-  override def newWriter(): Execution.Writer = new AsyncFlowDefRunner(this) {
+  override def newWriter(): Execution.Writer = new BatchingWriter(this) {
     override def validateAndRun(config: Config)(plan: Config => FlowDef)(implicit
         common: Threads
     ): Future[(Long, ExecutionCounters)] =

@@ -6,6 +6,7 @@ import scala.collection.JavaConverters._
 import scala.concurrent.{Future, ExecutionContext => Threads}
 import scala.language.{higherKinds, implicitConversions}
 
+import aloft.scalding.planner.Optimizer
 import cascading.flow.FlowDef
 import cascading.pipe.Pipe
 import com.twitter.scalding._
@@ -57,6 +58,7 @@ final class Shell(
   private def use(mode: Mode): Unit = synchronized {
     chosen = mode
     defaults = null
+    Optimizer.forgetConversions(pending)
   }
 
   /** What `run` will write. */
@@ -88,6 +90,7 @@ final class Shell(
   /** Runs the writes since the last `run`. The pipes that were read can be used again. */
   def run: Option[JobStats] = {
     val flow = new RichFlowDef(pending).withoutUnusedSources
+    Optimizer.shareConversions(pending, flow)
     resetFlowDef()
     val state = FlowStateMap(flow)
     val used = state.sourceMap.filter { case (name, _) => flow.getSources.containsKey(name) }
@@ -104,6 +107,7 @@ final class Shell(
     Seq(pending.getSinks, pending.getTraps, pending.getCheckpoints).foreach(_.clear())
     pending.getTails.clear()
     FlowStateMap.removeWrites(pending)
+    Optimizer.forgetConversions(pending)
   }
 
   implicit def sourceToRichPipe(source: Source): RichPipe = new RichPipe(source.read)

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What has to hold in both modes. */
-abstract class ShellCases extends OnScalding {
+abstract class ShellCases extends ExactnessCases {
   @Test
   void dumpsAndCountsLines() throws Exception {
     assertThat(note.run("lines.dump")).isEqualTo("the cat sat\non the mat\nthe end");

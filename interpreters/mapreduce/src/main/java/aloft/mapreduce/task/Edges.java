@@ -4,6 +4,7 @@ import cascading.flow.FlowElement;
 import cascading.flow.planner.Scope;
 import cascading.flow.planner.graph.ElementGraph;
 import cascading.flow.planner.graph.ElementMultiGraph;
+import cascading.pipe.HashJoin;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,6 +23,13 @@ public final class Edges {
   public static Set<Scope> upstream(
       ElementGraph graph, Collection<Scope> last, Predicate<Scope> followed) {
     return reach(last, edge -> graph.incomingEdgesOf(graph.getEdgeSource(edge)), followed);
+  }
+
+  /** Whether the edge brings rows that a hash join keeps in memory. */
+  public static boolean isSmallSide(ElementGraph graph, Scope edge) {
+    FlowElement target = graph.getEdgeTarget(edge);
+    return target instanceof HashJoin
+        && (edge.getOrdinal() > 0 || ((HashJoin) target).isSelfJoin());
   }
 
   /** Those of the edges that rows from the element travel along. */

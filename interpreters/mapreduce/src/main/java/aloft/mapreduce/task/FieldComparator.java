@@ -40,13 +40,9 @@ final class FieldComparator {
   private final Decoder leftValues;
   private final Decoder rightValues;
 
-  @SuppressWarnings("unchecked")
   FieldComparator(@Nullable Comparator<Object> given, Configuration job) {
-    natural = KeyOrder.OfFields.isNatural(given);
-    comparator =
-        given != null
-            ? given
-            : Comparator.nullsFirst((left, right) -> ((Comparable<Object>) left).compareTo(right));
+    natural = Comparators.isNatural(given);
+    comparator = Comparators.orNatural(given);
     leftValues = new Decoder(job);
     rightValues = new Decoder(job);
   }

@@ -1,6 +1,6 @@
 package aloft.mapreduce.task;
 
-import cascading.flow.hadoop.HadoopFlowProcess;
+import cascading.flow.FlowProcess;
 import cascading.flow.stream.element.GroupingSpliceGate;
 import cascading.flow.stream.element.MemoryCoGroupClosure;
 import cascading.flow.stream.graph.IORole;
@@ -10,17 +10,18 @@ import cascading.tuple.Fields;
 import cascading.tuple.Tuple;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Iterator;
 
 /** A splice from which groups flow on, joined if it has several sides. */
 @SuppressWarnings("NullAway.Init") // Cascading calls initialize first.
-abstract class JoinGate extends GroupingSpliceGate {
+public abstract class JoinGate extends GroupingSpliceGate {
   /** The current key's rows on each side. A pipe that is joined to itself is several sides. */
-  final Collection<Tuple>[] sides;
+  protected final Collection<Tuple>[] sides;
 
   private MemoryCoGroupClosure closure;
 
   @SuppressWarnings("unchecked")
-  JoinGate(HadoopFlowProcess process, Splice splice) {
+  protected JoinGate(FlowProcess<?> process, Splice splice) {
     super(process, splice, IORole.source);
     sides = new Collection[Math.max(splice.getPrevious().length, splice.getNumSelfJoins() + 1)];
   }
@@ -40,12 +41,21 @@ abstract class JoinGate extends GroupingSpliceGate {
     return all;
   }
 
-  /** A copy, since Cascading's view would move on to the next row. */
-  final Tuple keyOf(Tuple row, int side) {
-    return new Tuple(keyBuilder[side].makeResult(row, null));
+  /** A view, which holds only until the next call for the same side. */
+  protected final Tuple keyOf(Tuple row, int side) {
+    return keyBuilder[side].makeResult(row, null);
   }
 
-  final void join(Tuple key) {
+  /** Passes on one group of a {@code GroupBy}. */
+  @SuppressWarnings("unchecked") // Cascading takes an array of iterators.
+  protected final void group(Tuple key, Iterator<Tuple> rows) {
+    keyEntry.setTuple(key);
+    tupleEntryIterator.reset(rows);
+    next.receive(this, 0, grouping);
+  }
+
+  /** Passes on the join of the current {@link #sides}. */
+  protected final void join(Tuple key) {
     if (splice.isCoGroup()) {
       keyEntry.setTuple(closure.getGroupTuple(key));
     }

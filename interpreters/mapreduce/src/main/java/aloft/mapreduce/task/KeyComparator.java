@@ -1,14 +1,17 @@
 package aloft.mapreduce.task;
 
 import cascading.flow.FlowException;
+import cascading.tuple.hadoop.TupleSerialization;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.WritableUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts {@link ShuffleKey}s. */
 @SuppressWarnings("NullAway.Init") // Hadoop calls setConf first.
@@ -80,13 +83,18 @@ public class KeyComparator implements RawComparator<ShuffleKey>, Configurable {
     return sides != 0 ? sides : compareFields(sortFields, order.sort);
   }
 
+  @SuppressWarnings("unchecked")
+  private @Nullable Comparator<Object> defaultComparator() {
+    return TupleSerialization.getDefaultComparator(job);
+  }
+
   private int compareFields(List<FieldComparator> comparators, KeyOrder.OfFields given)
       throws IOException {
     int count = left.readNumber();
     int result = Integer.compare(count, right.readNumber());
     for (int position = 0; result == 0 && position < count; position++) {
       if (position == comparators.size()) {
-        comparators.add(new FieldComparator(given.at(position, job), job));
+        comparators.add(new FieldComparator(given.at(position, defaultComparator()), job));
       }
       left.nextField();
       right.nextField();

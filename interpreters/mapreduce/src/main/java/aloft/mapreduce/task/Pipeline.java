@@ -150,7 +150,7 @@ final class Pipeline extends NodeStreamGraph implements AutoCloseable {
   protected Gate<?, ?> createHashJoinGate(HashJoin join) {
     ObjIntConsumer<TupleEntry> rows = smallSides;
     if (rows == null || !elementGraph.containsEdge(join, Extent.tail)) {
-      return new HashJoinGate(task, join);
+      return new TaskHashJoinGate(task, join);
     }
     return new EndGate(task.process, join, () -> completed = true) {
       @Override

@@ -70,18 +70,17 @@ final class ShuffleReader extends JoinGate {
     super(process, splice);
     reader = new RowReader(process.getConfig());
     for (int side = 0; side < sides.length; side++) {
-      waiting.add(new SpillingRows(reader, process));
+      waiting.add(
+          new SpillingRows(reader, process, () -> process.increment("Joins", "Keys spilled", 1)));
     }
   }
 
   void read(Iterator<Text> values) throws IOException {
     Text value = values.next();
     Tuple first = reader.rowOf(value);
-    Tuple key = keyOf(first, RowReader.sideOf(value));
+    Tuple key = new Tuple(keyOf(first, RowReader.sideOf(value)));
     if (splice.isGroupBy()) {
-      keyEntry.setTuple(key);
-      tupleEntryIterator.reset(new Remainder(first, values));
-      next.receive(this, 0, grouping);
+      group(key, new Remainder(first, values));
       return;
     }
     Arrays.setAll(sides, side -> waiting.get(splice.isSelfJoin() ? 0 : side));

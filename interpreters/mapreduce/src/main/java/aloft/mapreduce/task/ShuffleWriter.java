@@ -2,16 +2,15 @@ package aloft.mapreduce.task;
 
 import cascading.flow.FlowException;
 import cascading.flow.stream.duct.Duct;
+import cascading.flow.stream.graph.StreamGraph;
 import cascading.pipe.Splice;
-import cascading.tuple.Hasher;
 import cascading.tuple.Tuple;
 import cascading.tuple.TupleEntry;
 import cascading.tuple.hadoop.TupleSerialization;
 import cascading.tuple.hadoop.io.HadoopTupleOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableUtils;
@@ -20,54 +19,124 @@ import org.jspecify.annotations.Nullable;
 /** The end of a map: gives each row to Hadoop's shuffle under its {@link ShuffleKey}. */
 final class ShuffleWriter extends EndGate {
   private final Task task;
-  private final KeyOrder order;
-  private final List<Optional<Hasher<Object>>> hashers = new ArrayList<>();
+  private final GroupKeys keys;
+  private final boolean hasOneReducer;
   private final DataOutputBuffer encoded = new DataOutputBuffer();
   private final HadoopTupleOutputStream encoder;
   private final DataOutputBuffer keyBytes = new DataOutputBuffer();
   private final ShuffleKey key = new ShuffleKey();
   private final Text value = new Text();
+
+  /**
+   * The rows that wait for the bounds of the {@link KeyRanges}, by the input that they came from.
+   */
+  private final Map<Integer, SpillingRows> waiting = new HashMap<>();
+
+  private int openInputs;
+  private @Nullable KeyRanges ranges;
   private @Nullable FlowException broken;
 
   ShuffleWriter(Task task, Splice splice, Runnable completion) {
     super(task.process, splice, completion);
     this.task = task;
-    order = new KeyOrder(splice);
+    keys = new GroupKeys(task.process, splice);
+    hasOneReducer = task.process.getConfig().getNumReduceTasks() == 1;
     TupleSerialization serialization = new TupleSerialization(task.process.getConfig());
     encoder = new HadoopTupleOutputStream(encoded, serialization.getElementWriter());
   }
 
   @Override
-  public void receive(Duct previous, int ordinal, TupleEntry entry) {
-    Tuple row = entry.getTuple();
-    Tuple group = keyBuilder[ordinal].makeResult(row, null);
-    int side = splice.isGroupBy() ? 0 : ordinal;
-    try {
-      keyBytes.reset();
-      writeFields(group);
-      // The first side comes last, so that it can stream past the others.
-      WritableUtils.writeVInt(keyBytes, -side);
-      writeFields(sortBuilder == null ? Tuple.NULL : sortBuilder[ordinal].makeResult(row, null));
-      key.set(keyBytes, hashOf(group));
+  public void bind(StreamGraph graph) {
+    openInputs = graph.findAllPreviousFor(this).length;
+  }
 
-      encoded.reset();
-      WritableUtils.writeVInt(encoder, side);
-      encoder.writeTuple(row);
-      value.set(encoded.getData(), 0, encoded.getLength());
-      task.output.collect(key, value);
+  @Override
+  public void receive(Duct previous, int ordinal, TupleEntry entry) {
+    try {
+      write(entry.getTuple(), ordinal);
     } catch (IOException failure) {
-      broken = new FlowException("A row could not be written to the shuffle.", failure);
+      broken = notWritten(failure);
       throw broken;
     }
   }
 
-  /** A trap may have caught the failure, taking it for the fault of one row. */
+  private static FlowException notWritten(IOException cause) {
+    return new FlowException("A row could not be written to the shuffle.", cause);
+  }
+
+  private void write(Tuple row, int ordinal) throws IOException {
+    Tuple group = keyBuilder[ordinal].makeResult(row, null);
+    int side = splice.isGroupBy() ? 0 : ordinal;
+    encoded.reset();
+    WritableUtils.writeVInt(encoder, side);
+    encoder.writeTuple(row);
+    value.set(encoded.getData(), 0, encoded.getLength());
+
+    int partition;
+    if (hasOneReducer) {
+      partition = 0;
+    } else if (keys.isHashable(group)) {
+      partition = keys.hash(group);
+    } else if (ranges().hasBounds()) {
+      partition = ranges().indexOf(group);
+    } else {
+      ranges().offer(group);
+      waiting.computeIfAbsent(ordinal, input -> newRows()).append(value);
+      return;
+    }
+    keyBytes.reset();
+    writeFields(group);
+    // The first side comes last, so that it can stream past the others.
+    WritableUtils.writeVInt(keyBytes, -side);
+    writeFields(sortBuilder == null ? Tuple.NULL : sortBuilder[ordinal].makeResult(row, null));
+    key.set(keyBytes, partition);
+    task.output.collect(key, value);
+  }
+
+  private KeyRanges ranges() throws IOException {
+    if (ranges == null) {
+      ranges = new KeyRanges(task.process.getConfig(), keys);
+    }
+    return ranges;
+  }
+
+  private SpillingRows newRows() {
+    return new SpillingRows(new RowReader(task.process.getConfig()), task.process, () -> {});
+  }
+
   @Override
   public void complete(Duct previous) {
+    // A trap may have caught the failure, taking it for the fault of one row.
     if (broken != null) {
       throw broken;
     }
+    if (--openInputs > 0) {
+      return;
+    }
+    try {
+      writeWaitingRows();
+    } catch (IOException failure) {
+      throw notWritten(failure);
+    }
     super.complete(previous);
+  }
+
+  private void writeWaitingRows() throws IOException {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    ranges().agreeOnBounds();
+    for (Map.Entry<Integer, SpillingRows> input : waiting.entrySet()) {
+      for (Tuple row : input.getValue()) {
+        write(row, input.getKey());
+      }
+    }
+  }
+
+  @Override
+  public void cleanup() {
+    waiting.values().forEach(SpillingRows::clear);
+    super.cleanup();
   }
 
   private void writeFields(Tuple fields) throws IOException {
@@ -78,28 +147,5 @@ final class ShuffleWriter extends EndGate {
       WritableUtils.writeVInt(keyBytes, encoded.getLength());
       keyBytes.write(encoded.getData(), 0, encoded.getLength());
     }
-  }
-
-  /** Unmixed, so that the keys 0 to n-1 of Scalding's random groups get a reducer each. */
-  private int hashOf(Tuple group) {
-    int hash = 0;
-    for (int position = 0; position < group.size(); position++) {
-      Object field = group.getObject(position);
-      Optional<Hasher<Object>> hasher = hasherAt(position);
-      hash =
-          31 * hash + (hasher.isPresent() ? hasher.get().hashCode(field) : task.keyHash.of(field));
-    }
-    return hash;
-  }
-
-  @SuppressWarnings("unchecked")
-  private Optional<Hasher<Object>> hasherAt(int position) {
-    if (position == hashers.size()) {
-      hashers.add(
-          Optional.ofNullable(order.group.at(position, task.process.getConfig()))
-              .filter(Hasher.class::isInstance)
-              .map(comparator -> (Hasher<Object>) comparator));
-    }
-    return hashers.get(position);
   }
 }

@@ -22,8 +22,8 @@ import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One key's rows on one side of a join, to be read any number of times. The first are kept in
- * memory, and the rest in a file. The limit is in bytes, since a row can be of any size.
+ * Rows to be read any number of times, such as one key's on one side of a join. The first are kept
+ * in memory, and the rest in a file. The limit is in bytes, since a row can be of any size.
  */
 final class SpillingRows extends AbstractCollection<Tuple> {
   /** The most bytes of encoded rows to keep in memory for each side. */
@@ -37,12 +37,14 @@ final class SpillingRows extends AbstractCollection<Tuple> {
 
   private final RowReader reader;
   private final HadoopFlowProcess process;
+  private final Runnable onSpill;
   private final long limit;
   private final List<Tuple> kept = new ArrayList<>();
   private long keptBytes;
   private @Nullable Spill spill;
 
-  SpillingRows(RowReader reader, HadoopFlowProcess process) {
+  SpillingRows(RowReader reader, HadoopFlowProcess process, Runnable onSpill) {
+    this.onSpill = onSpill;
     this.reader = reader;
     this.process = process;
     limit = process.getConfig().getLongBytes(LIMIT, DEFAULT_LIMIT);
@@ -56,7 +58,7 @@ final class SpillingRows extends AbstractCollection<Tuple> {
     }
     if (spill == null) {
       spill = new Spill();
-      process.increment("Joins", "Keys spilled", 1);
+      onSpill.run();
     }
     value.write(spill.writer);
     spill.rows++;

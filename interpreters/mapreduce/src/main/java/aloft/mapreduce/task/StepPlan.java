@@ -58,7 +58,7 @@ public final class StepPlan implements Serializable {
 
   Set<Scope> smallSidesOf(HashJoin join) {
     List<Scope> sides = new ArrayList<>(graph().incomingEdgesOf(join));
-    sides.removeIf(edge -> edge.getOrdinal() == 0 && !join.isSelfJoin());
+    sides.removeIf(edge -> !Edges.isSmallSide(graph(), edge));
     return streamingInto(sides);
   }
 

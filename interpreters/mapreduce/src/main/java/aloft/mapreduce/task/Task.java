@@ -20,15 +20,13 @@ public final class Task implements Closeable {
   final HadoopFlowProcess process;
   final StepPlan plan;
   final OutputCollector<Object, Object> output;
-  final KeyHash keyHash;
   private final Closeable hosting;
+  private final CurrentProcess current;
 
   Task(JobConf job, OutputCollector<Object, Object> output, Reporter reporter) throws IOException {
     this.output = output;
     process = new HadoopFlowProcess(job, reporter);
-    TaskHost host = TaskHost.of(job);
-    keyHash = new KeyHash(host);
-    hosting = host.begin();
+    hosting = TaskHost.of(job).begin();
     try {
       plan = TaskFiles.read(job, TaskFiles.PLAN, StepPlan.class);
     } catch (IOException | RuntimeException | LinkageError unreadable) {
@@ -36,6 +34,7 @@ public final class Task implements Closeable {
       throw unreadable;
     }
     INSIDE.set(true);
+    current = CurrentProcess.set(process);
   }
 
   /** Such a job could run the same code, and so start others without end. */
@@ -62,6 +61,7 @@ public final class Task implements Closeable {
   @Override
   public void close() throws IOException {
     INSIDE.remove();
+    current.close();
     hosting.close();
   }
 }

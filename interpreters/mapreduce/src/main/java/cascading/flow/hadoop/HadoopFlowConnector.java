@@ -33,6 +33,6 @@ public class HadoopFlowConnector extends FlowConnector {
 
   @Override
   protected RuleRegistrySet createDefaultRuleRegistrySet() {
-    return new RuleRegistrySet(new MapReduceRules());
+    return new RuleRegistrySet(new MapReduceRules(host));
   }
 }

@@ -35,6 +35,7 @@ public final class Relink {
     ClassNode type = new ClassNode();
     original.accept(type, 0);
     CascadingChanges.applyTo(type);
+    Corrections.applyTo(type);
     ClassWriter writer = new ClassWriter(original, ClassWriter.COMPUTE_MAXS);
     type.accept(writer);
     return writer.toByteArray();

@@ -8,9 +8,6 @@ import aloft.repl.task.Scope;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
-import java.util.List;
-import scala.Product;
 
 /** Gives each task the note's classes, and a scope for the values that come with its plan. */
 public final class NoteTasks extends TaskHost implements Scope.Source {
@@ -33,23 +30,6 @@ public final class NoteTasks extends TaskHost implements Scope.Source {
     // The first object only brings values, which reading it puts in the current scope.
     stream.readObject();
     return stream.readObject();
-  }
-
-  @Override
-  protected List<?> partsOf(Object key) {
-    scala.collection.Iterator<?> each;
-    if (key instanceof scala.collection.Iterable) {
-      each = ((scala.collection.Iterable<?>) key).iterator();
-    } else if (key instanceof Product) {
-      each = ((Product) key).productIterator();
-    } else {
-      return super.partsOf(key);
-    }
-    List<Object> parts = new ArrayList<>();
-    while (each.hasNext()) {
-      parts.add(each.next());
-    }
-    return parts;
   }
 
   @Override
