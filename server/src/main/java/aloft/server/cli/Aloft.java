@@ -1,5 +1,6 @@
 package aloft.server.cli;
 
+import aloft.server.common.Refusal;
 import aloft.server.common.Version;
 import java.io.IOException;
 import picocli.AutoComplete;
@@ -35,13 +36,17 @@ public final class Aloft implements CommandLine.IVersionProvider {
                   if (!(failure instanceof IOException)) {
                     throw failure;
                   }
-                  // The JDK's own kinds name only the file, and leave the cause to their type.
-                  boolean plain = failure.getClass() == IOException.class;
-                  command.getErr().println("aloft: " + (plain ? failure.getMessage() : failure));
+                  command.getErr().println("aloft: " + describe(failure));
                   return 1;
                 })
             .execute(arguments);
     System.exit(status);
+  }
+
+  /** The JDK's own kinds of failure name only the file, and leave the cause to their type. */
+  static String describe(Exception failure) {
+    boolean plain = failure.getClass() == IOException.class || failure instanceof Refusal;
+    return plain ? String.valueOf(failure.getMessage()) : failure.toString();
   }
 
   @Override

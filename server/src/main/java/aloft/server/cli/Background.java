@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import aloft.server.config.Configuration;
 import aloft.server.config.Option;
 import aloft.server.launch.Installation;
-import aloft.server.launch.WorkerCommand;
 import aloft.server.launch.WorkerLog;
 import aloft.server.store.DataFolder;
-import aloft.server.web.Listening;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -111,9 +109,11 @@ final class Background {
 
   /** A configuration that would stop the next server's start must not cost the one that runs. */
   private static void check(Server.Options options) throws IOException {
-    options.zeppelin().check(options.offered().stream().map(WorkerCommand::group).toList());
-    Listening listening = new Listening(options.configuration(), remark -> {});
-    Policies.of(options.configuration(), listening.isEncrypted(), remark -> {});
+    try (DryRun start = new DryRun(options)) {
+      if (!start.problems.isEmpty()) {
+        throw new IOException(start.problems.get(0).text());
+      }
+    }
   }
 
   private static void terminate(Presence server) throws IOException {

@@ -22,6 +22,7 @@ import java.io.IOException;
 
 /** All that running notes takes, with or without a server. The workers and tables need closing. */
 record RunParts(
+    Launcher launcher,
     Settings settings,
     Credentials credentials,
     Workers workers,
@@ -66,6 +67,7 @@ record RunParts(
             new Dispatcher(notebook, settings, workers, permissions, credentials),
             active);
     NoteCalls calls = new NoteCalls(notebook, permissions, runner, fleet);
-    return new RunParts(settings, credentials, workers, runner, calls, wholeTexts, tables);
+    return new RunParts(
+        launcher, settings, credentials, workers, runner, calls, wholeTexts, tables);
   }
 }

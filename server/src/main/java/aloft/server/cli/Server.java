@@ -2,9 +2,6 @@ package aloft.server.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import aloft.server.audit.AuditLog;
-import aloft.server.auth.Accounts;
-import aloft.server.auth.Permissions;
 import aloft.server.auth.Policy;
 import aloft.server.auth.Token;
 import aloft.server.config.Configuration;
@@ -12,17 +9,12 @@ import aloft.server.config.Option;
 import aloft.server.launch.Installation;
 import aloft.server.launch.PlugIns;
 import aloft.server.launch.WorkerCommand;
-import aloft.server.notebook.Notebook;
 import aloft.server.pool.Workers;
-import aloft.server.revision.Revisions;
 import aloft.server.run.ActiveRuns;
 import aloft.server.schedule.Alarm;
-import aloft.server.schedule.Schedules;
-import aloft.server.search.Search;
 import aloft.server.service.Services;
 import aloft.server.store.DataFolder;
 import aloft.server.store.Database;
-import aloft.server.store.Journal;
 import aloft.server.web.Listening;
 import aloft.server.web.Routes;
 import aloft.server.web.WebServer;
@@ -35,7 +27,6 @@ import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -80,7 +71,7 @@ public final class Server implements AutoCloseable {
   private final Installation installation;
   private final ActiveRuns runs;
   private final boolean warmsUp;
-  private final List<String> remarks = new ArrayList<>();
+  private final List<String> remarks;
   private final URI publicLink;
 
   /** Until the server is up, since a start that fails must not cost an earlier one's workers. */
@@ -88,15 +79,16 @@ public final class Server implements AutoCloseable {
 
   private Server(Options options, Alarm alarm, Deque<AutoCloseable> parts) throws IOException {
     this.parts = parts;
-    Listening listening = new Listening(options.configuration(), remarks::add);
-    Policy policy = Policies.of(options.configuration(), listening.isEncrypted(), remarks::add);
+    Startup startup = new Startup(options, parts);
+    Listening listening = startup.readAddress();
+    Policy policy = startup.readPolicy(listening.isEncrypted());
+    startup.checkFolders();
     DataFolder data = own(new DataFolder(options.data()));
     boolean firstStart = Files.notExists(data.database());
     Token token = options.token().isPresent() ? options.token().get() : Token.stored(data.token());
     Database database = own(new Database(data.database()));
-    Accounts accounts =
-        own(new Accounts(token, database, policy, own(new AuditLog(data.auditLog()))));
-    Services services = assemble(options, data, database, accounts, alarm);
+    Path notes = options.configuration().path(Option.NOTES_FOLDER).orElse(data.notes());
+    Services services = startup.assemble(data, notes, database, token, policy, alarm).services();
     if (firstStart && services.notebook().list().isEmpty()) {
       Tutorial.read(options.installation()).forEach(services.notebook()::add);
     }
@@ -108,9 +100,8 @@ public final class Server implements AutoCloseable {
     own(() -> stopWorkers(services.workers()));
     workers.recover(services.noteCalls());
     // Only now, so that a setting that has changed in its file stops the workers that it had.
-    options.zeppelin().applyTo(database, services.settings(), services.credentials());
-    options.zeppelin().applyTo(database, services.permissions(), services.notebook());
-    remarks.addAll(0, options.zeppelin().remarks());
+    startup.importZeppelinFiles(database, services);
+    remarks = List.copyOf(startup.remarks);
     Sessions sessions = own(new Sessions(services, database, options.configuration()));
     ZeppelinApi zeppelin = new ZeppelinApi(services, sessions, options.configuration());
     web = own(new WebServer(options.installation().web(), listening, services, zeppelin::addTo));
@@ -121,42 +112,6 @@ public final class Server implements AutoCloseable {
     own(services.schedules()).start();
     own(data::announceStop);
     keepWorkers = false;
-  }
-
-  private Services assemble(
-      Options options, DataFolder data, Database database, Accounts accounts, Alarm alarm)
-      throws IOException {
-    Permissions permissions = new Permissions(database, accounts);
-    Notebook notebook =
-        own(
-            Notebook.open(
-                options.configuration().path(Option.NOTES_FOLDER).orElse(data.notes()),
-                new Journal(database),
-                permissions::copy,
-                options.zeppelin().noteDefaults(options.configuration())));
-    permissions.listeners.add(notebook.listeners::tell);
-    Search search = own(new Search(data.searchIndex(), notebook));
-    notebook.onReplaced(permissions.trust::withdraw);
-    RunParts running = RunParts.of(options, data, database, notebook, permissions);
-    own(running.tables());
-    Schedules schedules =
-        new Schedules(
-            database, data.scheduledRuns(), options.configuration(), running.runner(), alarm);
-    search.onRead(schedules::notice);
-    return new Services(
-        accounts,
-        permissions,
-        notebook,
-        search,
-        new Revisions(notebook, options.configuration().path(Option.NOTES_FOLDER).isPresent()),
-        running.settings(),
-        running.workers(),
-        running.runner(),
-        running.calls(),
-        running.credentials(),
-        running.wholeTexts(),
-        running.tables(),
-        schedules);
   }
 
   public static Server start(Options options) throws IOException {
@@ -180,7 +135,7 @@ public final class Server implements AutoCloseable {
 
   /** What its start has to say of the configuration. */
   public List<String> remarks() {
-    return List.copyOf(remarks);
+    return remarks;
   }
 
   /** Logs in whoever opens it. */

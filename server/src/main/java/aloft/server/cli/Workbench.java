@@ -18,13 +18,10 @@ import aloft.server.store.Database;
 import aloft.server.store.Journal;
 import aloft.server.zeppelin.conf.ZeppelinConf;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What one note needs to run without a server, in a temporary folder that goes with it. Of a real
@@ -40,17 +37,11 @@ final class Workbench implements AutoCloseable {
       Optional<Path> shared, ZeppelinConf conf, String user, Deque<AutoCloseable> parts)
       throws IOException {
     this.parts = parts;
-    Path scratch = Files.createTempDirectory("aloft-run-");
-    own(() -> delete(scratch));
-    DataFolder folder = own(new DataFolder(scratch));
-    Path data = shared.orElse(scratch).toAbsolutePath();
+    ScratchFolder scratch = own(new ScratchFolder("aloft-run-"));
+    DataFolder folder = scratch.data;
+    Path data = shared.orElse(folder.root()).toAbsolutePath();
     PrivateFiles.createFolder(data);
-    Path stored = data.resolve(folder.database().getFileName());
-    Database database =
-        own(
-            Files.exists(stored)
-                ? Database.borrowing(stored, folder.database())
-                : new Database(folder.database()));
+    Database database = own(scratch.borrowDatabase(data));
     Accounts accounts =
         own(
             new Accounts(
@@ -111,14 +102,6 @@ final class Workbench implements AutoCloseable {
   private <T extends AutoCloseable> T own(T part) {
     parts.push(part);
     return part;
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(file);
-      }
-    }
   }
 
   @Override

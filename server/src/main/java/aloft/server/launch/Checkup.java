@@ -4,6 +4,7 @@ import static aloft.server.launch.Finding.ok;
 import static aloft.server.launch.Finding.problem;
 import static aloft.server.launch.Finding.warning;
 
+import aloft.server.common.Refusal;
 import aloft.server.setting.Placement;
 import aloft.server.setting.Setting;
 import java.io.IOException;
@@ -16,7 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Looks at what a setting's workers would run on, as a launch does, but starts none. */
+/**
+ * Examines a setting. It goes through the real launch of a worker, up to the start of its process,
+ * and then looks at what the worker would need later, such as its cluster and its Python.
+ */
 public final class Checkup {
   private static final int CONNECT_MILLIS = 3000;
   private static final String PYTHON_FACTS =
@@ -29,7 +33,7 @@ public final class Checkup {
 
   final List<Finding> findings = new ArrayList<>();
 
-  interface Check {
+  public interface Check {
     void run() throws IOException;
   }
 
@@ -46,8 +50,10 @@ public final class Checkup {
     }
     for (String host :
         setting.placement() instanceof Placement.Ssh ssh ? ssh.hosts() : List.of("")) {
-      Launch launch = launcher.inspection(setting, host);
-      checkup.attempt("Host", () -> checkup.examine(launch, launcher.command(setting)));
+      checkup.attempt(
+          "Host",
+          () -> checkup.examine(launcher.inspection(setting, host), launcher.command(setting)));
+      checkup.attempt("Start", () -> launcher.dryRun(setting, host));
     }
     return checkup.findings;
   }
@@ -55,8 +61,12 @@ public final class Checkup {
   void attempt(String subject, Check check) {
     try {
       check.run();
-    } catch (IOException failure) {
-      findings.add(problem(subject, String.valueOf(failure.getMessage())));
+    } catch (IOException | Refusal failure) {
+      String text = String.valueOf(failure.getMessage());
+      // The launch meets again what a look at one of its parts has found.
+      if (findings.stream().noneMatch(earlier -> earlier.text().equals(text))) {
+        findings.add(problem(subject, text));
+      }
     }
   }
 
@@ -104,7 +114,7 @@ public final class Checkup {
     attempt(
         "Master",
         () -> {
-          setup.check();
+          Masters.check(setup);
           findings.add(ok("Master", setup.master() + ", in " + mode + " mode"));
         });
     attempt("Hadoop", () -> new ClusterCheckup(this, setup, HadoopSites.of(setup)).examine());

@@ -39,7 +39,8 @@ record Confinement(Configuration configuration) {
   }
 
   void check(Machine machine, Launcher server) throws IOException {
-    if (!(machine instanceof AccountMachine account)) {
+    Machine real = machine instanceof DryRunMachine dry ? dry.real() : machine;
+    if (!(real instanceof AccountMachine account)) {
       return;
     }
     List<Path> closed =

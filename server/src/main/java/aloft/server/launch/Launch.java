@@ -45,35 +45,36 @@ public final class Launch {
       String user,
       String host,
       WorkerLog log,
-      Consumer<Job> progress) {
+      Consumer<Job> progress,
+      boolean dryRun) {
     this.setting = setting;
     this.log = log;
     this.progress = progress;
     repositories = server.repositories().get();
     proxyUser = setting.sharing().impersonate() ? user : "";
     LocalMachine local = new LocalMachine(log, server.configuration().variables());
+    Machine real;
     if (setting.placement() instanceof Placement.Ssh ssh) {
       usualJava = ssh.java().isBlank() ? LocalMachine.java() : ssh.java();
       installation = new Installation(either(ssh.installation(), server.installation().root()));
       dataFolder = either(ssh.dataFolder(), server.dataFolder());
-      machine = new SshMachine(host, ssh.sshConfig(), dataFolder, local);
+      real = new SshMachine(host, ssh.sshConfig(), dataFolder, local);
     } else {
       usualJava = LocalMachine.java();
       installation = server.installation();
-      machine =
+      real =
           server
               .confinement()
               .accountFor(user)
               .<Machine>map(account -> new AccountMachine(account, server.configuration(), local))
               .orElse(local);
-      dataFolder = machine instanceof AccountMachine own ? own.dataFolder : server.dataFolder();
+      dataFolder = real instanceof AccountMachine own ? own.dataFolder : server.dataFolder();
     }
+    machine = dryRun ? new DryRunMachine(real, log.mark()) : real;
     archiving =
         new Archiving(
             this,
-            machine instanceof LocalMachine
-                ? installation.archives()
-                : dataFolder.resolve("archives"),
+            real instanceof LocalMachine ? installation.archives() : dataFolder.resolve("archives"),
             dataFolder.resolve("launches/" + log.mark() + "-classes"));
   }
 

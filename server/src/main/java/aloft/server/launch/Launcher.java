@@ -61,10 +61,22 @@ public record Launcher(
       return new ExistingWorker(existing);
     }
     Files.createDirectories(log.file().resolveSibling(""));
-    Launch launch = new Launch(this, setting, user, host, log, progress);
+    return start(new Launch(this, setting, user, host, log, progress, false));
+  }
+
+  /** Fails as {@link #launch} would, but writes nothing on the machine and starts no worker. */
+  void dryRun(Setting setting, String host) throws IOException {
+    try {
+      start(inspection(setting, host));
+    } catch (DryRunMachine.ReadyToStart passed) {
+      // Every check has passed.
+    }
+  }
+
+  private Endpoint start(Launch launch) throws IOException {
     confinement().check(launch.machine, this);
     try {
-      return command(setting).start(launch);
+      return command(launch.setting).start(launch);
     } catch (IOException | RuntimeException failure) {
       launch.removePrivateFiles();
       throw failure;
@@ -77,7 +89,7 @@ public record Launcher(
     if (setting.placement() instanceof Placement.Existing existing) {
       return new ExistingWorker(existing);
     }
-    Launch launch = new Launch(this, setting, user, address.host(), log, job -> {});
+    Launch launch = new Launch(this, setting, user, address.host(), log, job -> {}, false);
     return address.application().isEmpty()
         ? LaunchedWorker.find(launch.machine, log, address)
         : YarnWorker.find(SparkSetup.read(launch, false), address);
@@ -95,7 +107,8 @@ public record Launcher(
 
   /** For looking at what a launch would do. */
   Launch inspection(Setting setting, String host) {
-    return new Launch(this, setting, "", host, new WorkerLog(Path.of("/dev/null")), job -> {});
+    return new Launch(
+        this, setting, "", host, new WorkerLog(Path.of("/dev/null")), job -> {}, true);
   }
 
   Confinement confinement() {

@@ -232,6 +232,8 @@ class SparkLaunchTest {
         "kerberos.principal | etl | the keytab is missing",
         "SPARK_SUBMIT_OPTIONS | --class Mine | '--class', which a worker cannot take",
         "SPARK_SUBMIT_OPTIONS | --name 'open | never closed",
+        "spark.driver.extraJavaOptions | -Da='open | never closed",
+        "spark.jars | /no/such.jar | /no/such.jar is not a file",
         "SPARK_SUBMIT_OPTIONS | --jars | without a value",
         "SPARK_SUBMIT_OPTIONS | --properties-file /no/such | /no/such is missing"
       })

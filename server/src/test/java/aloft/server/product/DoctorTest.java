@@ -58,5 +58,8 @@ class DoctorTest extends OnCluster {
                 .output())
         .contains("cannot be had");
     assertThat(folder.resolve("unused")).doesNotExist();
+
+    setting(Map.of(), Map.of("spark.master", "mesos://127.0.0.1:5050"));
+    assertThat(aloft.run("doctor").output()).contains("does not take the master 'mesos://");
   }
 }
