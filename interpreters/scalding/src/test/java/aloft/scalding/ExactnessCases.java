@@ -112,6 +112,21 @@ abstract class ExactnessCases extends OnScalding {
   }
 
   @Test
+  void mergesAPipeWithItself() throws Exception {
+    expect(
+        """
+        val again = Stat("again")
+        val doubled = kv.values.map(_ * 2)
+        val described = doubled.withDescription("the same rows")
+        val thrice = (described ++ doubled.fork ++ doubled).map { n => again.inc(); n }
+        val ((all, _), counters) = execute(thrice.toIterableExecution.zip(described.toIterableExecution).getCounters)
+        val plain = execute((described ++ doubled).toIterableExecution.zip(described.toIterableExecution))._1
+        (all.sum, counters(again), plain.sum)
+        """,
+        "(60,12,40)");
+  }
+
+  @Test
   void countsInEachFlowThatUsesAStat() throws Exception {
     expect(
         """

@@ -46,6 +46,21 @@ class HdfsModeTest extends ShellCases {
   }
 
   @Test
+  void spreadsKeysOfAnUnknownOrderOverTheReducersFromSeveralMaps() throws Exception {
+    expect(
+        """
+        val cases = List("key", "KEY", "Key").map(name => TypedPipe.from((1 to 2000).map(n => (name + n, 1))))
+        val sizes = cases.reduce(_ ++ _).group(Ordering.fromLessThan[String](_.compareToIgnoreCase(_) < 0))
+          .withReducers(4).mapValueStream(all => Iterator(all.size)).values
+        val byReducer = execute(Execution.withId { id =>
+          sizes.map((RuntimeStats.getFlowProcessForUniqueId(id).getCurrentSliceNum, _)).toIterableExecution
+        }).groupBy(_._1).values.toList
+        (byReducer.flatten.map(_._2).distinct, byReducer.map(_.size > 250))
+        """,
+        "(List(3),List(true, true, true, true))");
+  }
+
+  @Test
   void givesOptionsToTasks() throws Exception {
     expect(
         """

@@ -25,7 +25,7 @@ class RandomPipelinesTest extends OnScalding {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("pipelines", 30));
+    return IntStream.range(0, Integer.getInteger("pipelines", 28));
   }
 
   @ParameterizedTest

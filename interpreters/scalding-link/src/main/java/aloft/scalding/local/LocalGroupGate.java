@@ -13,6 +13,7 @@ import cascading.tuple.TupleEntry;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /** Gathers all rows of a group or a join in memory, and then passes the groups on in key order. */
 final class LocalGroupGate extends JoinGate {
@@ -63,7 +64,7 @@ final class LocalGroupGate extends JoinGate {
     try {
       while (!groups.isEmpty()) {
         if (Thread.currentThread().isInterrupted()) {
-          return;
+          throw new CancellationException("The flow's thread was interrupted.");
         }
         passOn(groups.remove(groups.size() - 1));
       }

@@ -7,7 +7,6 @@ import cascading.flow.local.stream.graph.LocalStepStreamGraph;
 import cascading.flow.planner.Scope;
 import cascading.flow.stream.duct.Duct;
 import cascading.flow.stream.duct.DuctGraph;
-import cascading.flow.stream.duct.Fork;
 import cascading.flow.stream.duct.Gate;
 import cascading.flow.stream.element.SourceStage;
 import cascading.flow.stream.graph.IORole;
@@ -47,7 +46,7 @@ final class LocalPipeline extends LocalStepStreamGraph {
 
   @Override
   protected Duct<?, ?> createFork(Duct[] branches) {
-    return new Fork<>(branches);
+    return new LocalFork(branches);
   }
 
   @Override

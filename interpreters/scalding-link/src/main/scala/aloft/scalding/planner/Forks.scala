@@ -2,7 +2,12 @@ package aloft.scalding.planner
 
 import com.stripe.dagon.{Dag, PartialRule, Rule}
 import com.twitter.scalding.typed.TypedPipe._
-import com.twitter.scalding.typed.{IdentityReduce, TypedPipe, UnsortedIdentityReduce}
+import com.twitter.scalding.typed.{
+  IdentityReduce,
+  OptimizationRules,
+  TypedPipe,
+  UnsortedIdentityReduce
+}
 
 /** Puts a `Fork` after each pipe that is used more than once. No other rule moves a function past a
   * `Fork`, so none copies the pipe's functions into its branches.
@@ -21,6 +26,28 @@ private[planner] object Forks {
     case ReduceStepPipe(_) | CoGroupedPipe(_) => true
     case _                                    => false
   })
+
+  /** Cascading refuses to merge a pipe with itself. Scalding sees to that only if the two are
+    * equal, and not if one of them has a fork or a description more. This is for after the last
+    * fusion.
+    */
+  object RemoveBeforeSelfMerge extends Rule[TypedPipe] {
+    override def apply[T](on: Dag[TypedPipe]) = {
+      case merge @ MergedTypedPipe(_, _) =>
+        val inputs = OptimizationRules.unrollMerge(merge).map(bare)
+        val distinct = OptimizationRules.dedupMerge(inputs)
+        if (distinct.size == inputs.size) None else Some(distinct.reduce(MergedTypedPipe(_, _)))
+      case _ => None
+    }
+
+    private def bare[T](pipe: TypedPipe[T]): TypedPipe[T] = pipe match {
+      case Fork(input)                        => bare(input)
+      case WithDescriptionTypedPipe(input, _) => bare(input)
+      case ReduceStepPipe(step) if onlyGroups(pipe) && step.reducers.isEmpty =>
+        bare(step.mapped.asInstanceOf[TypedPipe[T]])
+      case _ => pipe
+    }
+  }
 
   private final class AfterSharedPipes(chosen: TypedPipe[Any] => Boolean) extends Rule[TypedPipe] {
     override def apply[T](on: Dag[TypedPipe]) = {

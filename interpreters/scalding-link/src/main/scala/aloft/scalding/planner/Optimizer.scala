@@ -27,7 +27,8 @@ object Optimizer {
   /** These keep what pipes have in common, whatever else is planned later. `a ++ a` has to become
     * one pipe early, or a function after it would see each row only once.
     */
-  private val Safe: Rules = Seq(DescribeLater, DiamondToFlatMap, MapSideKeys, Joins.DistinctFirst)
+  private val Safe: Rules =
+    Seq(DescribeLater, Forks.RemoveBeforeSelfMerge, MapSideKeys, Joins.DistinctFirst)
 
   /** For pipes that are planned together, given the rules that Scalding would apply. */
   def rules(usual: Rules): Rules =
