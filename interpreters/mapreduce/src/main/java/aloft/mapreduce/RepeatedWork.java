@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -30,7 +29,7 @@ final class RepeatedWork {
   private final JobHost host;
 
   /** For each pipe, an element that stands for each job that would run it. */
-  private final Map<FlowElement, Set<Object>> runners = new IdentityHashMap<>();
+  private final IdentityHashMap<FlowElement, Set<Object>> runners = new IdentityHashMap<>();
 
   private RepeatedWork(ElementGraph graph, JobHost host) {
     this.graph = graph;
