@@ -132,6 +132,20 @@ class ScaldingOnYarnTest extends OnCluster {
                 + "end 31 2020-01-02 true\n2 parts of alice");
   }
 
+  /** The maps agree on the keys' ranges by renaming a folder, which HDFS does in its own way. */
+  @Test
+  void keysThatCompareEqualMeetInOneReducer() {
+    String printed =
+        run(
+            note,
+            """
+            val spellings = List("key", "KEY").map(name => TypedPipe.from((1 to 100).map(name + _)))
+            val anyCase = Ordering.by((key: String) => key.toLowerCase)
+            print(spellings.reduce(_ ++ _).asKeys(anyCase).size.withReducers(2).values.toList.distinct)
+            """);
+    assertThat(printed).startsWith("List(2)");
+  }
+
   @Test
   void oneKeyOfSeveralTimesTheHeapIsJoinedAndGrouped() {
     int rows = 4 * TASK_MEGABYTES * 100;
