@@ -29,6 +29,16 @@ final class JobStream extends ObjectOutputStream {
         public boolean mayRunJob(Member libraryMethod) {
           return false;
         }
+
+        /** Of all that the shell offers, a task can use only its arguments and its settings. */
+        @Override
+        public boolean usesSession(Member libraryMethod) {
+          String owner = libraryMethod.owner();
+          String name = libraryMethod.name();
+          return owner.startsWith("aloft/scalding/Shell")
+              ? !name.matches("args|customConfig")
+              : owner.equals("com/twitter/scalding/Execution") && name.matches("run|waitFor");
+        }
       };
 
   private JobStream(OutputStream bytes) throws IOException {

@@ -120,6 +120,18 @@ class HdfsModeTest extends ShellCases {
   }
 
   @Test
+  void initializesOnTheDriverOnlyWhatNeedsTheShell() throws Exception {
+    expect(
+        """
+        var initialized = List.empty[String]
+        lazy val plain = { initialized ::= "plain"; args.int("absent", 1) }
+        object Totals { initialized ::= "totals"; val all = execute(kv.values.sum.getExecution) }
+        (kv.values.map(_ * plain + Totals.all).toList.sorted, initialized)
+        """,
+        "(List(11, 12, 13, 14),List(totals))");
+  }
+
+  @Test
   void refusesWhatCannotWorkInATask() {
     assertThat(note.failureOf("kv.map(row => lines.toList.size).toList"))
         .hasMessageContaining("A job cannot start inside a task");
