@@ -28,6 +28,16 @@ public interface InterpreterGroup extends AutoCloseable {
     throw new RunFailure("This interpreter takes jars only at launch. Add them to its setting.");
   }
 
+  /**
+   * Returns advice to show beneath the message of a failed run, for causes that all of the group's
+   * interpreters share. It is called on the run's thread.
+   *
+   * @param failure the failure's message and then its detail, which usually holds a stack trace
+   */
+  default Optional<String> adviceOn(String failure) {
+    return Optional.empty();
+  }
+
   /** As {@link Interpreter#list}, for what all sessions share, such as an engine's tables. */
   default List<Defined> list(List<String> path) throws Exception {
     return List.of();

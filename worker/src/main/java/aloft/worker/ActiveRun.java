@@ -72,7 +72,7 @@ final class ActiveRun implements RunContext {
       try {
         work.run();
       } catch (Throwable thrown) {
-        end.setCancelled(cancelled).setFailure(cancelled ? null : describe(thrown));
+        end.setCancelled(cancelled).setFailure(cancelled ? null : withAdvice(describe(thrown)));
       } finally {
         capture.end(printed);
         release();
@@ -144,6 +144,19 @@ final class ActiveRun implements RunContext {
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));
     return new WireFailure("The interpreter failed: " + thrown, trace.toString());
+  }
+
+  private WireFailure withAdvice(WireFailure failure) {
+    try {
+      worker
+          .group()
+          .adviceOn(failure.message + "\n" + failure.detail)
+          .ifPresent(advice -> failure.setMessage(failure.message + "\n\n" + advice));
+    } catch (RuntimeException | LinkageError broken) {
+      // The run still has to end, and with its own failure.
+      failure.setDetail(failure.detail + "\nLooking for advice on this failed too: " + broken);
+    }
+    return failure;
   }
 
   /** Returns whether there is work to stop. */

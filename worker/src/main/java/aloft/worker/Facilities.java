@@ -8,6 +8,7 @@ import java.util.List;
 
 /** What all of a worker's runs draw on. */
 record Facilities(
+    InterpreterGroup group,
     Reports reports,
     Questions questions,
     PoolValues pool,
@@ -20,6 +21,7 @@ record Facilities(
     Reports reports = new Reports();
     Questions questions = new Questions(reports);
     return new Facilities(
+        group,
         reports,
         questions,
         new PoolValues(),

@@ -6,6 +6,7 @@ import aloft.api.InterpreterGroup;
 import aloft.api.Page;
 import aloft.api.RunContext;
 import aloft.repl.QuickJit;
+import aloft.spark.lakehouse.IcebergCatalogs;
 import aloft.spark.python.PySpark;
 import aloft.spark.sql.SqlInterpreter;
 import aloft.spark.sql.SqlListing;
@@ -38,6 +39,7 @@ public final class SparkGroup implements InterpreterGroup {
           "org/apache/spark/sql/catalyst/expressions/codegen/Block",
           "org/apache/spark/sql/catalyst/expressions/codegen/Code");
 
+  private final LibraryAdvice libraryAdvice = new LibraryAdvice();
   private final int rounds;
   private SparkEngine engine;
   private WarmUp warmUp;
@@ -96,6 +98,11 @@ public final class SparkGroup implements InterpreterGroup {
   @Override
   public void addJars(List<Path> jars, RunContext context) throws Exception {
     engine.addJars(jars, context);
+  }
+
+  @Override
+  public Optional<String> adviceOn(String failure) {
+    return IcebergCatalogs.adviceOn(failure).or(() -> libraryAdvice.on(failure, engine));
   }
 
   @Override

@@ -1,0 +1,34 @@
+package aloft.spark;
+
+import aloft.spark.libraries.MismatchAdvice;
+import aloft.spark.libraries.SkippedExtensions;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Says which library is behind a failed run, if one does not fit this worker's Spark. */
+final class LibraryAdvice {
+  private final SkippedExtensions extensions = new SkippedExtensions();
+
+  Optional<String> on(String failure, SparkEngine engine) {
+    ClassLoader loader = engine.workspace();
+    String[] classPath = SparkClassPath.forCompiler(loader).split(File.pathSeparator, -1);
+    MismatchAdvice mismatch =
+        new MismatchAdvice(loader, Stream.of(classPath).map(Path::of).toList());
+    return mismatch
+        .on(failure)
+        .or(
+            () ->
+                engine
+                    .startedSession()
+                    .flatMap(session -> extensions.first(session, loader))
+                    .map(
+                        skipped ->
+                            "Spark started without the extension %s, which failed with %s. %s"
+                                .formatted(
+                                    skipped.extension(),
+                                    skipped.error().lines().findFirst().orElse(""),
+                                    mismatch.on(skipped.error()).orElse(""))));
+  }
+}
