@@ -2,9 +2,8 @@ package aloft.server.launch;
 
 import aloft.api.Job;
 import aloft.protocol.Agreed;
-import aloft.server.setting.Dependencies;
+import aloft.server.setting.ExtraRepositories;
 import aloft.server.setting.Placement;
-import aloft.server.setting.Repositories.Repository;
 import aloft.server.setting.Setting;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +35,7 @@ public final class Launch {
 
   private final Path dataFolder;
   private final String usualJava;
-  private final List<Repository> repositories;
+  private final Launcher server;
   private volatile boolean hasPrivateFiles;
 
   Launch(
@@ -50,7 +49,7 @@ public final class Launch {
     this.setting = setting;
     this.log = log;
     this.progress = progress;
-    repositories = server.repositories().get();
+    this.server = server;
     proxyUser = setting.sharing().impersonate() ? user : "";
     LocalMachine local = new LocalMachine(log, server.configuration().variables());
     Machine real;
@@ -101,7 +100,12 @@ public final class Launch {
   }
 
   List<Path> provide(List<Setting.Dependency> dependencies) throws IOException {
-    return machine.provide(Dependencies.jars(dependencies, repositories));
+    return provide(dependencies, ExtraRepositories.NONE);
+  }
+
+  List<Path> provide(List<Setting.Dependency> dependencies, ExtraRepositories extra)
+      throws IOException {
+    return machine.provide(server.fetch(dependencies, extra));
   }
 
   /** The setting's variables over the given ones, and who the worker is over both. */

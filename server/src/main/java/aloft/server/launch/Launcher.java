@@ -7,6 +7,8 @@ import aloft.server.common.Refusal;
 import aloft.server.config.Configuration;
 import aloft.server.config.Option;
 import aloft.server.config.Separation;
+import aloft.server.setting.Dependencies;
+import aloft.server.setting.ExtraRepositories;
 import aloft.server.setting.Group;
 import aloft.server.setting.Placement;
 import aloft.server.setting.Repositories;
@@ -51,6 +53,22 @@ public record Launcher(
         .filter(command -> command.group().name().equals(setting.group()))
         .findFirst()
         .orElseThrow(() -> NOT_FOUND.because("There is no group named " + setting.group() + "."));
+  }
+
+  /** Returns the jars on the server's machine, after downloading those that it lacks. */
+  public List<Path> fetch(List<Setting.Dependency> dependencies, ExtraRepositories extra)
+      throws IOException {
+    return Dependencies.jars(
+        dependencies, repositories.get(), extra, dataFolder.resolve("repositories"));
+  }
+
+  /**
+   * Where else a worker on this host looks for the setting's dependencies. Finding out may run a
+   * script that the setting names, so it is done as the account that this user's worker has.
+   */
+  public ExtraRepositories extraRepositories(Setting setting, String user, String host)
+      throws IOException {
+    return command(setting).extraRepositories(inspection(setting, user, host));
   }
 
   /** May take long, since it fetches the setting's dependencies. */
@@ -107,8 +125,12 @@ public record Launcher(
 
   /** For looking at what a launch would do. */
   Launch inspection(Setting setting, String host) {
+    return inspection(setting, "", host);
+  }
+
+  private Launch inspection(Setting setting, String user, String host) {
     return new Launch(
-        this, setting, "", host, new WorkerLog(Path.of("/dev/null")), job -> {}, true);
+        this, setting, user, host, new WorkerLog(Path.of("/dev/null")), job -> {}, true);
   }
 
   Confinement confinement() {

@@ -28,10 +28,6 @@ record LocalDefaults(SparkSetup setup) {
   private static final List<String> OPTION_VARIABLES =
       List.of("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "SPARK_SUBMIT_OPTS");
 
-  private boolean applies() {
-    return setup.master().matches("local(\\[.*])?");
-  }
-
   /** The JVM refuses to start with two collectors. */
   List<String> collector(List<String> usersOptions) throws IOException {
     boolean chosen =
@@ -44,12 +40,12 @@ record LocalDefaults(SparkSetup setup) {
                 .machine
                 .list(setup.home().configuration(setup.environment()))
                 .contains("java-opts");
-    return applies() && !chosen ? COLLECTOR : List.of();
+    return setup.runsTasksInDriver() && !chosen ? COLLECTOR : List.of();
   }
 
   /** In place of spark-submit's 1 GiB, the JVM's own default, which the bundled Spark has. */
   Optional<String> driverMemory() {
-    if (!applies()
+    if (!setup.runsTasksInDriver()
         || !setup.launch().machine.host().isEmpty()
         || setup.variable("SPARK_DRIVER_MEMORY").isPresent()) {
       return Optional.empty();

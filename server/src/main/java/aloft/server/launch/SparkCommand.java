@@ -1,7 +1,10 @@
 package aloft.server.launch;
 
+import static aloft.server.launch.SparkPackages.EXCLUDES;
+import static aloft.server.launch.SparkPackages.PACKAGES;
 import static java.util.stream.Collectors.joining;
 
+import aloft.server.setting.ExtraRepositories;
 import aloft.server.setting.Group;
 import aloft.server.setting.Setting;
 import aloft.server.setting.Setting.Dependency;
@@ -25,8 +28,6 @@ public record SparkCommand(@Nullable Rehearsal rehearsal) implements WorkerComma
   static final String GROUP_CLASS = "aloft.spark.SparkGroup";
 
   private static final String JARS = "spark.jars";
-  private static final String PACKAGES = "spark.jars.packages";
-  private static final String EXCLUDES = "spark.jars.excludes";
   private static final Group GROUP =
       new Group(
               "spark",
@@ -49,14 +50,17 @@ public record SparkCommand(@Nullable Rehearsal rehearsal) implements WorkerComma
   @Override
   public List<Dependency> dependencies(Setting setting) {
     Map<String, String> properties = setting.propertyValues();
-    return Stream.of(setting.dependencies().stream(), packages(properties), files(properties))
+    return Stream.of(
+            setting.dependencies().stream(), SparkPackages.namedIn(properties), files(properties))
         .flatMap(part -> part)
         .toList();
   }
 
-  private static Stream<Dependency> packages(Map<String, String> properties) {
-    List<String> exclusions = items(properties, EXCLUDES).toList();
-    return items(properties, PACKAGES).map(coordinate -> new Dependency(coordinate, exclusions));
+  @Override
+  public ExtraRepositories extraRepositories(Launch launch) throws IOException {
+    return launch.setting.propertyValues().containsKey(PACKAGES)
+        ? new SparkPackages(SparkSetup.read(launch, false)).repositories()
+        : ExtraRepositories.NONE;
   }
 
   private static Stream<Dependency> files(Map<String, String> properties) {
@@ -118,7 +122,9 @@ public record SparkCommand(@Nullable Rehearsal rehearsal) implements WorkerComma
     }
     SparkSubmit submit = new SparkSubmit(setup);
     SparkProperties properties = setup.properties().copy();
-    List<Path> jars = gatherJars(launch, properties);
+    Lakehouse lakehouse = Lakehouse.of(setup);
+    lakehouse.configure(properties);
+    List<Path> jars = gatherJars(setup, properties, lakehouse.libraries());
     complete(submit, properties);
     return properties.inCluster()
         ? YarnWorker.submit(setup, properties)
@@ -126,18 +132,26 @@ public record SparkCommand(@Nullable Rehearsal rehearsal) implements WorkerComma
             launch, submit.start(properties, jars, MAIN_CLASS, List.of(GROUP_CLASS)));
   }
 
-  /** Packages are fetched as Maven would, unless the properties tell Spark's Ivy where from. */
-  private static List<Path> gatherJars(Launch launch, SparkProperties properties)
+  /** Fetches the setting's jars and packages, and names them in the properties. */
+  private static List<Path> gatherJars(
+      SparkSetup setup, SparkProperties properties, List<Dependency> morePackages)
       throws IOException {
+    Launch launch = setup.launch();
     Map<String, String> own = launch.setting.propertyValues();
     List<Dependency> wanted = new ArrayList<>(launch.setting.dependencies());
-    if ((properties.get("spark.jars.repositories") + properties.get("spark.jars.ivySettings"))
-        .isBlank()) {
-      packages(properties.values).forEach(wanted::add);
+    ExtraRepositories repositories = ExtraRepositories.NONE;
+    SparkPackages packages = new SparkPackages(setup);
+    if (packages.areLeftToSpark()) {
+      morePackages.forEach(each -> properties.add(PACKAGES, each.artifact()));
+    } else {
+      List<Dependency> named =
+          Stream.concat(SparkPackages.namedIn(properties.values), morePackages.stream()).toList();
+      wanted.addAll(named);
+      repositories = named.isEmpty() ? repositories : packages.repositories();
       properties.values.keySet().removeAll(List.of(PACKAGES, EXCLUDES));
     }
     files(own).forEach(wanted::add);
-    List<Path> jars = launch.provide(wanted).stream().distinct().toList();
+    List<Path> jars = launch.provide(wanted, repositories).stream().distinct().toList();
     List<String> provided = items(own, JARS).filter(SparkCommand::isFile).toList();
     String others = properties.take(JARS).orElse("");
     Stream.concat(
@@ -178,6 +192,13 @@ public record SparkCommand(@Nullable Rehearsal rehearsal) implements WorkerComma
     }
     if (setup.onYarn() && setup.hasPySpark()) {
       properties.values.putIfAbsent("spark.yarn.isPython", "true");
+    }
+    if (!setup.runsTasksInDriver()) {
+      // The user's options come last, so they win.
+      properties.values.merge(
+          "spark.executor.extraJavaOptions",
+          SparkSubmit.ARROW_OPTIONS,
+          (users, own) -> own + " " + users);
     }
     // The worker gets the setting's properties again, and must not lay them over what they became.
     launch.setting.propertyValues().keySet().stream()

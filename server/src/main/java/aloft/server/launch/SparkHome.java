@@ -56,6 +56,11 @@ record SparkHome(Path folder, boolean bundled, String version, String scala, Str
     return new IOException("SPARK_HOME is " + folder + ", which " + fault + ". " + WHAT_WORKS);
   }
 
+  /** The first two numbers of the version, such as 4.1. */
+  String minorVersion() {
+    return version.replaceFirst("^(\\d+\\.\\d+).*", "$1");
+  }
+
   String title() {
     return "Spark " + version + " on Scala " + scala;
   }

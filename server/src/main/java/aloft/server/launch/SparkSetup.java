@@ -84,6 +84,10 @@ record SparkSetup(
     return master().equals("yarn");
   }
 
+  boolean runsTasksInDriver() {
+    return master().matches("local(\\[.*])?");
+  }
+
   boolean hasPySpark() throws IOException {
     return launch.machine.list(home.folder().resolve("python/lib")).contains("pyspark.zip");
   }
@@ -120,6 +124,7 @@ record SparkSetup(
             || !properties.get("zeppelin.spark.only_yarn_cluster").equals("true"),
         "zeppelin.spark.only_yarn_cluster is set, so the master has to be yarn and %s cluster."
             .formatted(DEPLOY_MODE));
+    Lakehouse.of(this).check();
   }
 
   private static void require(boolean condition, String otherwise) throws IOException {

@@ -23,6 +23,13 @@ record SparkSubmit(SparkSetup setup) {
   static final String CLASS_PATH = "spark.driver.extraClassPath";
   static final String JAVA_OPTIONS = "spark.driver.extraJavaOptions";
 
+  /**
+   * What every JVM that uses Arrow needs from JDK 24 on, and Spark's launcher does not give it. The
+   * first option makes older JDKs ignore the second.
+   */
+  static final String ARROW_OPTIONS =
+      "-XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow";
+
   /** The jars are those that the properties name and that are files on that machine. */
   Process start(SparkProperties properties, List<Path> jars, String mainClass, List<String> words)
       throws IOException {
@@ -87,7 +94,7 @@ record SparkSubmit(SparkSetup setup) {
     Stream<String> lines = setup.launch().machine.read(optionsFile()).orElse("").lines();
     return lines
         .filter(line -> line.startsWith("--add-opens="))
-        .collect(joining(" ", Launch.UTF_8_OPTION + " ", ""));
+        .collect(joining(" ", Launch.UTF_8_OPTION + " " + ARROW_OPTIONS + " ", ""));
   }
 
   private Path optionsFile() {

@@ -1,5 +1,6 @@
 package aloft.server.launch;
 
+import aloft.server.setting.ExtraRepositories;
 import aloft.server.setting.Group;
 import aloft.server.setting.Setting;
 import java.io.IOException;
@@ -15,6 +16,11 @@ public interface WorkerCommand {
   /** The setting's dependencies, and any that its properties name. */
   default List<Setting.Dependency> dependencies(Setting setting) {
     return setting.dependencies();
+  }
+
+  /** Where else to look for {@link #dependencies} that a running worker is given. */
+  default ExtraRepositories extraRepositories(Launch launch) throws IOException {
+    return ExtraRepositories.NONE;
   }
 
   /** The properties, less whatever they say that {@link #dependencies} has said. */

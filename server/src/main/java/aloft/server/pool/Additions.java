@@ -7,6 +7,7 @@ import aloft.server.common.Json;
 import aloft.server.launch.Launcher;
 import aloft.server.launch.WorkerCommand;
 import aloft.server.setting.Dependencies;
+import aloft.server.setting.ExtraRepositories;
 import aloft.server.setting.Setting;
 import aloft.server.setting.Setting.Dependency;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,12 +28,19 @@ final class Additions {
   private static final int PART_BYTES = 4 << 20;
 
   private final Setting launched;
+  private final String host;
   private final Set<Dependency> offered = ConcurrentHashMap.newKeySet();
   private final Set<Dependency> taken = ConcurrentHashMap.newKeySet();
   private final Set<String> readable = ConcurrentHashMap.newKeySet();
 
-  Additions(Setting launched) {
+  /** The latest offer, which decides where the offered dependencies are looked for. */
+  private volatile @Nullable Offer latest;
+
+  private record Offer(Setting setting, String user) {}
+
+  Additions(Setting launched, String host) {
     this.launched = launched;
+    this.host = host;
   }
 
   /**
@@ -54,13 +63,14 @@ final class Additions {
   }
 
   /** What the worker has to load before a run, unless it has already. */
-  List<WireLibrary> offer(WorkerCommand command, Setting wanted) {
+  List<WireLibrary> offer(WorkerCommand command, Setting wanted, String user) {
     if (!suffice(command, wanted)) {
       return List.of();
     }
     List<Dependency> atLaunch = command.dependencies(launched);
     List<Dependency> added =
         command.dependencies(wanted).stream().filter(each -> !atLaunch.contains(each)).toList();
+    latest = new Offer(wanted, user);
     offered.addAll(added);
     return added.stream().map(each -> new WireLibrary(each.artifact(), each.exclusions())).toList();
   }
@@ -75,9 +85,12 @@ final class Additions {
       throw FORBIDDEN.because("Only a setting can name a file on the server's machine.");
     }
     Map<String, Long> sizes = new LinkedHashMap<>();
-    Path folders = launcher.dataFolder().resolve("repositories");
-    for (Path jar :
-        Dependencies.jars(wanted, launcher.repositories().get(), repositories, folders)) {
+    Offer offer = latest;
+    ExtraRepositories extra =
+        offer != null && repositories.isEmpty() && offered.containsAll(wanted)
+            ? launcher.extraRepositories(offer.setting(), offer.user(), host)
+            : new ExtraRepositories(repositories, List.of());
+    for (Path jar : launcher.fetch(wanted, extra)) {
       sizes.put(jar.toString(), Files.size(jar));
     }
     readable.addAll(sizes.keySet());

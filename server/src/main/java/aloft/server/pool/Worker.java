@@ -95,7 +95,7 @@ public final class Worker {
     host = identity.host;
     this.log = log;
     this.keeper = keeper;
-    additions = new Additions(setting);
+    additions = new Additions(setting, host);
   }
 
   Exchange exchange() {

@@ -165,7 +165,8 @@ public final class Workers implements AutoCloseable {
     }
     worker.uses.add(use);
     keeper.changed(worker);
-    request.setLibraries(worker.additions.offer(exchange.launcher.command(setting), wanted));
+    request.setLibraries(
+        worker.additions.offer(exchange.launcher.command(setting), wanted, use.user()));
     worker.run(use, request, listener);
     return worker;
   }

@@ -61,24 +61,23 @@ public final class Dependencies {
 
   public static List<Path> jars(List<Dependency> dependencies, List<Repository> added)
       throws IOException {
-    return jars(dependencies, added, List.of(), Path.of(""));
+    return jars(dependencies, added, ExtraRepositories.NONE, Path.of(""));
   }
 
   /**
-   * What comes from further repositories than the admin's is kept in a folder for those, where it
-   * cannot stand in for anyone else's artifact of the same name.
+   * If a note or a setting has named repositories, downloads go to a folder of their own under
+   * {@code folders}, where they cannot replace anyone else's artifact of the same name.
    */
   public static List<Path> jars(
-      List<Dependency> dependencies,
-      List<Repository> added,
-      List<String> repositoryUrls,
-      Path folders)
+      List<Dependency> dependencies, List<Repository> added, ExtraRepositories extra, Path folders)
       throws IOException {
-    repositoryUrls.forEach(
-        url ->
-            Setting.require(
-                url.matches("https?://\\S+"),
-                "'" + url + "' is not a repository's http or https address."));
+    extra
+        .first()
+        .forEach(
+            url ->
+                Setting.require(
+                    ExtraRepositories.isWebAddress(url),
+                    "'" + url + "' is not a repository's http or https address."));
     List<Path> jars = new ArrayList<>();
     List<Dependency> artifacts = new ArrayList<>();
     for (Dependency dependency : dependencies) {
@@ -92,7 +91,7 @@ public final class Dependencies {
       }
     }
     if (!artifacts.isEmpty()) {
-      jars.addAll(Maven.resolve(artifacts, added, repositoryUrls, folders));
+      jars.addAll(Maven.resolve(artifacts, added, extra, folders));
     }
     return jars;
   }
@@ -100,8 +99,9 @@ public final class Dependencies {
   /** A class of its own, so that Maven's classes are loaded only when they are needed. */
   private static final class Maven {
     static List<Path> resolve(
-        List<Dependency> artifacts, List<Repository> added, List<String> urls, Path folders)
+        List<Dependency> artifacts, List<Repository> added, ExtraRepositories extra, Path folders)
         throws IOException {
+      List<String> urls = extra.first();
       ContextOverrides.Builder overrides = ContextOverrides.create().withUserSettings(true);
       if (!urls.isEmpty()) {
         overrides.withLocalRepositoryOverride(folders.resolve(nameFor(urls.toString())));
@@ -113,7 +113,8 @@ public final class Dependencies {
           .addRepositoriesOp(ContextOverrides.AddRepositoriesOp.PREPEND)
           .repositories(Stream.concat(further, added.stream()).map(Maven::remote).toList());
       try (Context maven = new StandaloneStaticRuntime().create(overrides.build())) {
-        CollectRequest wanted = new CollectRequest().setRepositories(endingWithCentral(maven));
+        CollectRequest wanted =
+            new CollectRequest().setRepositories(searchOrder(maven, extra.last()));
         for (Dependency artifact : artifacts) {
           List<Exclusion> exclusions =
               artifact.exclusions().stream().flatMap(Maven::exclusion).toList();
@@ -136,9 +137,10 @@ public final class Dependencies {
     }
 
     /** As in Maven, the settings may mirror Central, or give its id to another repository. */
-    private static List<RemoteRepository> endingWithCentral(Context maven) {
+    private static List<RemoteRepository> searchOrder(Context maven, List<Repository> last) {
       List<RemoteRepository> all = new ArrayList<>(maven.remoteRepositories());
       all.add(ContextOverrides.CENTRAL);
+      last.stream().map(Maven::remote).forEach(all::add);
       return maven
           .repositorySystem()
           .newResolutionRepositories(maven.repositorySystemSession(), all);

@@ -21,9 +21,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What spark-submit is given, and what is refused before it is started. */
 class SparkLaunchTest {
+  private static final String LAKEHOUSE = "aloft.spark.lakehouse";
   private static final String AWKWARD = "a b|c \"d\" 'e' $HOME \\ é\nf";
 
   @TempDir Path folder;
@@ -230,6 +232,7 @@ class SparkLaunchTest {
         "spark.submit.deployMode | cluster | only on YARN",
         "zeppelin.spark.only_yarn_cluster | true | has to be yarn",
         "kerberos.principal | etl | the keytab is missing",
+        "aloft.spark.lakehouse | delta,hudi | unknown table format 'hudi'",
         "SPARK_SUBMIT_OPTIONS | --class Mine | '--class', which a worker cannot take",
         "SPARK_SUBMIT_OPTIONS | --name 'open | never closed",
         "spark.driver.extraJavaOptions | -Da='open | never closed",
@@ -247,6 +250,89 @@ class SparkLaunchTest {
     assertThatIOException().isThrownBy(() -> start(setting)).withMessageContaining(fault);
     assertThat(Checkup.of(launcher, setting))
         .anyMatch(each -> each.level() == Finding.Level.PROBLEM && each.text().contains(fault));
+  }
+
+  /** With Ivy's settings named, packages are left to spark-submit, so nothing is downloaded. */
+  private void submitWithFormats(String formats, String... pairs) throws IOException {
+    List<String> all =
+        new ArrayList<>(List.of(LAKEHOUSE, formats, "spark.jars.ivySettings", "/ivy.xml"));
+    all.addAll(List.of(pairs));
+    submit(all.toArray(String[]::new));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2.12-3.5.1, delta-spark_2.12:3., runtime-3.5_2.12:",
+    "2.13-3.5.6, delta-spark_2.13:3., runtime-3.5_2.13:",
+    "2.13-4.0.1, delta-spark_4.0_2.13:4., runtime-4.0_2.13:",
+    "2.13-4.1.2-vendor, delta-spark_4.1_2.13:4., runtime-4.1_2.13:"
+  })
+  void tableFormatsGetTheReleasesForTheirSpark(String jar, String delta, String iceberg)
+      throws IOException {
+    home = FakeHome.of(folder.resolve("other"), jar);
+    submitWithFormats("Iceberg, delta");
+    assertThat(home.properties().getProperty("spark.jars.packages")).contains(delta, iceberg);
+  }
+
+  @Test
+  void tableFormatsAreMergedWithWhatTheUserHasConfigured() throws IOException {
+    String delta = TableFormat.DELTA.extension;
+    home.write("conf/spark-defaults.conf", "spark.sql.extensions my.Rules, " + delta);
+    submitWithFormats(
+        "delta,iceberg",
+        "SPARK_SUBMIT_OPTIONS",
+        "--packages io.delta:delta-spark_2.12:3.2.0",
+        "spark.sql.catalog.spark_catalog",
+        "my.Catalog",
+        "spark.sql.catalog.iceberg.type",
+        "rest");
+
+    assertThat(home.properties())
+        .containsAllEntriesOf(
+            Map.of(
+                "spark.sql.extensions", "my.Rules, " + delta + "," + TableFormat.ICEBERG.extension,
+                "spark.sql.catalog.spark_catalog", "my.Catalog",
+                "spark.sql.catalog.iceberg", "org.apache.iceberg.spark.SparkCatalog",
+                "spark.sql.catalog.iceberg.type", "rest"));
+    assertThat(home.properties().getProperty("spark.jars.packages"))
+        .matches("io.delta:delta-spark_2.12:3.2.0,org.apache.iceberg:[^,]*");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.12-3.4.4", "2.13-4.9.0"})
+  void aTableFormatWithNoKnownReleaseNeedsTheUsersOwn(String jar) throws IOException {
+    home = FakeHome.of(folder.resolve("other"), jar);
+    assertThatIOException()
+        .isThrownBy(() -> start(setting(LAKEHOUSE, "delta")))
+        .withMessageContainingAll("Delta Lake", jar.substring(5), "3.5, 4.0, 4.1");
+
+    home.write("jars/delta-core_2.12-2.4.0.jar", "");
+    submitWithFormats("delta");
+    assertThat(home.properties())
+        .containsEntry("spark.sql.extensions", TableFormat.DELTA.extension)
+        .doesNotContainKey("spark.jars.packages");
+  }
+
+  @Test
+  void deltaLakeIsRefusedIfIcebergHasTheDefaultCatalog() {
+    Setting both =
+        setting(
+            LAKEHOUSE,
+            "delta",
+            "spark.sql.catalog.spark_catalog",
+            TableFormat.ICEBERG.sessionCatalog);
+    assertThatIOException()
+        .isThrownBy(() -> start(both))
+        .withMessageContaining("a catalog with another name");
+  }
+
+  @Test
+  void theDriverAndExecutorsOfAHomeGetArrowsOptionsBeforeTheUsers() throws IOException {
+    String executors = "spark.executor.extraJavaOptions";
+    submit("spark.master", "spark://cluster:7077", executors, "-Dmine=1");
+    assertThat(home.properties().getProperty(executors)).endsWith("memory-access=allow -Dmine=1");
+    assertThat(home.properties().getProperty("spark.driver.extraJavaOptions"))
+        .contains("memory-access=allow");
   }
 
   @Test

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -53,7 +55,7 @@ class NewerJdkTest {
   }
 
   @Test
-  void theTutorialRunsAndABusyLoopIsCancelled(@TempDir Path folder) throws IOException {
+  void theTutorialCancellingAndArrowWork(@TempDir Path folder) throws IOException {
     Optional<Path> jdk = findJdk();
     assumeTrue(jdk.isPresent(), "No JDK 21 or newer is under /usr/lib/jvm or in " + VARIABLE);
     try (Product aloft = new Product(folder)) {
@@ -70,6 +72,29 @@ class NewerJdkTest {
       SharedSparkTest.assertBusyLoopIsCancelled(note);
       api.call("POST", tutorial.jobPath() + "?blocking=true").body();
       assertThat(tutorial.all("status")).containsOnly("FINISHED");
+
+      for (String master : List.of("local[2]", "local-cluster[1,1,1024]")) {
+        assertArrowWorks(api, master);
+      }
     }
+  }
+
+  /** Without the right options the function fails, and toPandas never returns. */
+  private static void assertArrowWorks(Api api, String master) {
+    Map<String, String> properties =
+        Map.of("spark.master", master, "PYSPARK_PYTHON", PythonContract.tool("python-data"));
+    api.call("PUT", "/interpreter/setting/spark", Map.of("properties", properties)).body();
+    String code =
+        """
+        %pyspark from pyspark.sql.functions import pandas_udf
+        spark.conf.set("spark.sql.execution.arrow.pyspark.enabled", "true")
+        spark.conf.set("spark.sql.execution.arrow.pyspark.fallback.enabled", "false")
+        doubled = spark.range(3).select(pandas_udf(lambda ids: 2 * ids, "long")("id").alias("n"))
+        print([row.n for row in doubled.collect()], doubled.toPandas().n.sum())
+        print(doubled.selectExpr("reflect('java.lang.System', 'getProperty', 'java.home')").first()[0]
+              == sc._jvm.System.getProperty("java.home"))
+        """;
+    assertThat(InterpreterContract.succeed(api.noteFor("spark", ""), code))
+        .isEqualTo("[0, 2, 4] 6\nTrue\n");
   }
 }

@@ -39,6 +39,9 @@ record Product(Path data) implements AutoCloseable {
     builder.environment().put(Option.SEPARATION.variable(), "trusted");
     // A spare Spark would take the processor from the tests.
     builder.environment().put(Option.SPARES.variable(), "false");
+    builder
+        .environment()
+        .putIfAbsent("MAVEN_HOME", Path.of("src/test/resources/maven").toAbsolutePath().toString());
     return builder.redirectErrorStream(true);
   }
 
