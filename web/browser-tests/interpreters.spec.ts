@@ -176,3 +176,22 @@ sharedTest("a setting that impersonates gives each user a worker", async ({ page
   await button(page.getByRole("group", { name: "Per user" }), "Shared").click();
   await expect(impersonate).not.toBeChecked();
 });
+
+sharedTest(
+  "a Spark setting's table formats are one choice, kept in a property",
+  async ({ page }) => {
+    await startSetting(page, "lake");
+    const formats = page.getByRole("group", { name: "Table formats" });
+    await page.getByLabel("Group").selectOption("python");
+    await expect(formats).toHaveCount(0);
+    await page.getByLabel("Group").selectOption("spark");
+    await button(formats, "Both").click();
+    await button(page, "Create").click();
+    await button(page, "Edit lake").click();
+    await expect(button(formats, "Both")).toHaveAttribute("aria-pressed", "true");
+    await expect(page.getByLabel("Property name")).toHaveValue("aloft.spark.lakehouse");
+    await expect(page.getByLabel("Property value")).toHaveValue("delta,iceberg");
+    await button(formats, "None").click();
+    await expect(page.getByLabel("Property name")).toHaveCount(0);
+  },
+);

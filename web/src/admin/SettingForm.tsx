@@ -11,6 +11,7 @@ import {
   PrecodeFields,
   PropertyFields,
 } from "./ContentFields";
+import { LakehouseField } from "./LakehouseField";
 import { PlacementFields } from "./PlacementFields";
 import {
   describeStop,
@@ -82,6 +83,11 @@ export function SettingForm({ initial, groups, workersInUse, request, onClose }:
           <ModeFields {...bound("sharing")} />
           {group?.impersonates && <ImpersonationField {...bound("sharing")} />}
         </Part>
+        {draft.group === "spark" && (
+          <Part title="Lakehouse" hint="Aloft fetches the release that fits this setting's Spark.">
+            <LakehouseField {...bound("properties")} />
+          </Part>
+        )}
         <Part title="Properties" hint="A password is never shown again.">
           <PropertyFields {...bound("properties")} />
         </Part>
