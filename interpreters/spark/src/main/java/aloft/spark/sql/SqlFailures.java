@@ -13,7 +13,7 @@ import org.apache.spark.sql.AnalysisException;
 final class SqlFailures {
   private SqlFailures() {}
 
-  static RunFailure describe(Exception failure, Statement statement, String code) {
+  static RunFailure describe(Throwable failure, Statement statement, String code) {
     String trace = Throwables.getStackTraceAsString(failure);
     if (!(failure instanceof AnalysisException analysis)) {
       return new RunFailure(causes(failure), trace, Optional.empty());
@@ -35,7 +35,7 @@ final class SqlFailures {
   }
 
   /** The message of a failed job is mostly a trace, and its cause says what went wrong. */
-  static String causes(Exception failure) {
+  static String causes(Throwable failure) {
     List<String> messages =
         Throwables.getCausalChain(failure).stream()
             .filter(cause -> !isFailedJob(cause))

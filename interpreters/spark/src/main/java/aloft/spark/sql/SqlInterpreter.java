@@ -73,7 +73,7 @@ public final class SqlInterpreter implements Interpreter {
         engine.runJobs(context, () -> execute(spark, statement, limit, context));
       } catch (RunFailure described) {
         throw described;
-      } catch (Exception failure) {
+      } catch (Exception | LinkageError failure) {
         throw SqlFailures.describe(failure, statement, variables.resolve(code));
       }
     }
