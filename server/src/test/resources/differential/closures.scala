@@ -121,6 +121,32 @@ object Uniform extends Sampler { def next() = source.nextLong }
 // --
 say(Seq.fill(2)(sc.parallelize(1 to 20, 4).map(_ => Uniform.next()).collect).flatten.distinct.length)
 
+// == each task has its own copy of the fields that an object inherits
+class Tally extends Serializable { var seen = 0 }
+object RowTally extends Tally
+def tallies = sc.parallelize(1 to 8, 4).mapPartitions { rows => rows.foreach(_ => RowTally.seen += 1); Iterator(RowTally.seen) }.collect.toList
+// --
+say(tallies)
+// --
+RowTally.seen += 10
+say(tallies, RowTally.seen)
+
+// == an object that extends a seeded generator starts afresh in each task
+object Seeded extends scala.util.Random(42)
+// --
+say(List.fill(2)(sc.parallelize(1 to 4, 4).map(_ => Seeded.nextInt(100)).collect.toList))
+
+// == an unused object's superclass takes the current arguments
+var stride = 2
+class Stride(val length: Int) extends Serializable
+object Pace extends Stride(stride)
+def paces = sc.parallelize(1 to 2, 2).map(_ * Pace.length).collect.toList
+// --
+say(paces)
+// --
+stride = 10
+say(paces, Pace.length)
+
 // == an object with a trait's lazy val
 trait Located extends Serializable { lazy val partition = org.apache.spark.TaskContext.getPartitionId }
 object Locator extends Located

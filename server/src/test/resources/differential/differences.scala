@@ -27,3 +27,10 @@ say(sc.parallelize(Seq[AnyRef](Marker)).repartition(1).first eq Marker)
 // Aloft: List(MODULE$, size)
 object Compiled { val size = 1 }
 say(Compiled.getClass.getDeclaredFields.map(_.getName).sorted.toList)
+
+// == a serialized object is read back as itself, as in a compiled program
+// Aloft: 2
+object Weights extends Serializable { var first = 1 }
+val clonedWeights = org.apache.commons.lang3.SerializationUtils.clone(Weights)
+Weights.first = 2
+say(clonedWeights.first)

@@ -20,6 +20,8 @@ final class Failures {
   private static final Pattern QUERY =
       Pattern.compile("(?i)\\s*+(select|with|create|insert|show|describe|drop)\\s++[\\w*`'(]");
 
+  private static final Pattern LATE_PACKAGE = Pattern.compile("(?m)^package [\\w.]+[ \\t]*[{;]?$");
+
   /** A class of a paragraph, or of a line in spark-shell or Zeppelin, with its own name last. */
   private static final Pattern UNSTABLE_NAME =
       Pattern.compile("\\$(?:paragraph\\d+\\.\\$body|line\\d+\\.\\$read(?:\\$\\$iw)*)\\$(\\w+)");
@@ -58,7 +60,11 @@ final class Failures {
   private static String packageAdvice(List<Diagnostic> errors) {
     return errors.stream()
             .anyMatch(
-                error -> error.message().matches("(?s)not found: .*|expected class or object.*"))
+                error ->
+                    error
+                        .message()
+                        .matches(
+                            "(?s)not found: .*|expected class or object.*|.* of package spark\\b.*"))
         ? """
 
         A paragraph that starts with package is a source file. It holds only classes, traits and \
@@ -84,6 +90,9 @@ final class Failures {
   }
 
   private String advice() {
+    if (LATE_PACKAGE.matcher(source.code()).find()) {
+      return "\nA package clause has to start its paragraph. Move what is above it.";
+    }
     return QUERY.matcher(source.code()).lookingAt()
         ? "\nThis paragraph ran as Scala. If it is SQL, start it with %sql."
         : "";
@@ -140,6 +149,11 @@ final class Failures {
         .filter(this::isUsersOwn)
         .forEach(link -> lines.add("which caused " + headline(link)));
     rootFirst.stream().flatMap(link -> loadingAdvice(link).stream()).limit(1).forEach(lines::add);
+    if (thrown instanceof ClassNotFoundException && loadingAdvice(thrown).isEmpty()) {
+      lines.add(
+          "If a paragraph that starts with package defines this class, run it first. If a library"
+              + " has the class, add that to the setting's dependencies.");
+    }
 
     StringWriter trace = new StringWriter();
     thrown.printStackTrace(new PrintWriter(trace));

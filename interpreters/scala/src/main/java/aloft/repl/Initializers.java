@@ -6,11 +6,11 @@ import aloft.repl.bytecode.NoteClasses;
 import aloft.repl.bytecode.NoteValue;
 import aloft.repl.bytecode.NoteValue.Body;
 import aloft.repl.bytecode.NoteValue.Deferred;
-import aloft.repl.bytecode.NoteValue.Inheritance;
 import aloft.repl.bytecode.NoteValue.Lazy;
 import aloft.repl.bytecode.NoteValue.Stored;
 import aloft.repl.bytecode.Reach;
 import aloft.repl.task.NoteObject;
+import aloft.repl.task.Scope;
 import aloft.repl.task.Slot.State;
 import java.io.InterruptedIOException;
 import java.util.HashMap;
@@ -77,15 +77,19 @@ final class Initializers {
   }
 
   TrialCopy trialOf(NoteValue value) {
-    return trials.computeIfAbsent(value, untried -> TrialCopy.of(value, workspace));
+    return trials.computeIfAbsent(
+        value, untried -> TrialCopy.of(value, new DriverValues(workspace, classes), workspace));
   }
 
   Reach reachOf(Deferred initializer) {
-    return classes.reachOf(initializer.initializer());
+    return classes.reachOf(initializer);
   }
 
+  /** The driver's instance of the object, which this builds if the driver has its own. */
   NoteObject ownerOf(Deferred initializer) {
-    return NoteObject.instanceOf(workspace.load(initializer.initializer().owner()));
+    String object = initializer.initializer().owner();
+    return NoteObject.instanceIn(
+        Scope.driver(), workspace.load(object), classes.instanceSlotOf(object));
   }
 
   private static boolean isPending(Deferred initializer) {
@@ -114,7 +118,7 @@ final class Initializers {
       return false;
     }
     if (value instanceof Body body) {
-      return body.inheritance() == Inheritance.OPAQUE;
+      return !body.canBeCopied();
     }
     TrialCopy trial = trialOf(value);
     return trial.worksOnlyOnDriver()

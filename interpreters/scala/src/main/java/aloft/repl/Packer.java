@@ -20,6 +20,7 @@ import aloft.repl.task.Slot.State;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectOutputStream;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -50,7 +51,7 @@ final class Packer {
   Packer(Workspace workspace, NoteClasses classes, ObjectOutputStream stream, boolean mayRunJobs) {
     this.classes = classes;
     this.stream = stream;
-    values = new DriverValues(workspace);
+    values = new DriverValues(workspace, classes);
     initializers = new Initializers(workspace, classes, mayRunJobs);
   }
 
@@ -124,7 +125,9 @@ final class Packer {
   }
 
   private void writeIncluded() throws IOException {
-    for (NoteValue value : included) {
+    // Objects go first, since reading a value that holds one asks for the task's instance of it.
+    Comparator<NoteValue> objectsFirst = Comparator.comparing(value -> !(value instanceof Body));
+    for (NoteValue value : included.stream().sorted(objectsFirst).toList()) {
       String problem =
           Initializers.of(value)
               .flatMap(initializers::problemOf)
@@ -143,12 +146,11 @@ final class Packer {
     }
   }
 
-  /** A body that runs once in a JVM leaves its values in the fields, for the later tasks. */
   private FieldContent unassigned(Stored field) {
-    Body body = field.body().orElseThrow();
-    boolean needsCopy = exposed.contains(field) || body.inheritance() != Inheritance.NONE;
     return new FieldContent(
-        emptyContent(field), body.number(), needsCopy ? DriverValues.fieldOf(field) : null);
+        emptyContent(field),
+        field.body().orElseThrow().number(),
+        exposed.contains(field) ? values.fieldOf(field) : null);
   }
 
   private static @Nullable Object emptyContent(Stored stored) {
@@ -156,7 +158,7 @@ final class Packer {
   }
 
   private void writeInheritedState(Body body) throws IOException {
-    if (body.inheritance() == Inheritance.OPAQUE) {
+    if (!body.canBeCopied()) {
       refuse(
           body,
           body.name()
@@ -180,7 +182,7 @@ final class Packer {
       send(
           value,
           exposed.contains(value)
-              ? new FieldContent(content, Slot.NONE, DriverValues.fieldOf(value))
+              ? new FieldContent(content, Slot.NONE, values.fieldOf(value))
               : content);
     } catch (NotSerializableException culprit) {
       throw new UnserializableValueException(TrialCopy.notSerializable(value, culprit));

@@ -17,7 +17,7 @@ final class SessionCode {
 
   SessionCode(ClassLoader libraries) {
     classes = new NoteClasses(libraries);
-    values = new DriverValues(libraries);
+    values = new DriverValues(libraries, classes);
   }
 
   /** Lets go of the sources and the values. */

@@ -40,9 +40,9 @@ record TrialCopy(Optional<String> problem, boolean worksOnlyOnDriver, Set<Class<
     }
   }
 
-  static TrialCopy of(NoteValue value, Workspace workspace) {
+  static TrialCopy of(NoteValue value, DriverValues values, Workspace workspace) {
     try (Observer stream = new Observer(workspace)) {
-      Object content = new DriverValues(workspace).contentOf(value);
+      Object content = values.contentOf(value);
       stream.writeObject(content);
       boolean isSession = content != null && workspace.engine().isSession(content);
       return new TrialCopy(Optional.empty(), stream.metEngine && !isSession, stream.noteClasses);

@@ -15,11 +15,11 @@ import aloft.repl.task.MissingValueException;
 import aloft.repl.task.NoteInputStream;
 import aloft.repl.task.NoteObject;
 import aloft.repl.task.ObjectField;
-import aloft.repl.task.ObjectInstance;
 import aloft.repl.task.ObjectReference;
 import aloft.repl.task.Scope;
 import aloft.repl.task.Shipment;
 import aloft.repl.task.Slot;
+import aloft.repl.task.StaticInstance;
 import aloft.repl.z.RowLimit;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +61,7 @@ public final class Workspace extends URLClassLoader implements Driver {
           NoteInputStream.class,
           NoteObject.class,
           ObjectField.class,
-          ObjectInstance.class,
+          StaticInstance.class,
           ObjectReference.class,
           Scope.class,
           Shipment.class,

@@ -58,6 +58,8 @@ class PackagesTest extends ReplTestBase {
     assertThat(session.failureOf("package lab\nobject Probe { def level = predefined }"))
         .hasMessageContainingAll("line 2:28: error: not found: value predefined", "source file");
     assertThat(session.failureOf("package lab\nprintln(1)")).hasMessageContaining("source file");
+    assertThat(session.failureOf("import java.io._\npackage lab\nclass Late"))
+        .hasMessageContaining("has to start its paragraph");
     assertThat(session.valueOf("package lab\nobject Probe { def level = 3 }", "lab.Probe.level"))
         .isEqualTo("3");
   }
@@ -106,6 +108,7 @@ class PackagesTest extends ReplTestBase {
         .hasMessageContainingAll("Scaler was defined outside a package", "package com.example");
     assertThat(session.failureOf("Class.forName(\"$line14.$read$$iw$$iw$Scaler\")"))
         .hasMessageContaining("Scaler was defined outside a package");
-    assertThat(session.failureOf("Class.forName(\"no.Such\")")).hasMessageNotContaining("package");
+    assertThat(session.failureOf("Class.forName(\"no.Such\")"))
+        .hasMessageContaining("run it first");
   }
 }

@@ -26,7 +26,7 @@ interface JobCases extends OnSpark {
                 """
                 val summed = sc.range(0, 9, 1, 3).keyBy(_ % 2).reduceByKey(_ + _, 2)
                 summed.count
-                sc.setJobDescription("Once more"); summed.count
+                sc.setJobDescription("Once more"); summed.count; sc.setJobDescription(null)
                 """)
             .jobs();
     assertThat(jobs).extracting(Job::title).containsExactly("count at line 2", "Once more");

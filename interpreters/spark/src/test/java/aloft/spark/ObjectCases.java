@@ -107,21 +107,37 @@ interface ObjectCases extends OnSpark {
   }
 
   @Test
-  default void aBodyThatChangesInheritedFieldsRunsOnceInEachJvm() throws Exception {
+  default void eachTaskHasItsOwnInstanceOfAnObjectThatInheritsFields() throws Exception {
     scala()
         .run(
             """
-            class Tank { var litres = 0; val noise = new scala.util.Random }
-            object Spare extends Tank { litres += 5; val label = "spare"; var checks = 1 }
+            var size = 5
+            class Tank(var litres: Int) { val noise = new scala.util.Random }
+            object Spare extends Tank(size) { litres += 1; val label = "spare" }
             object Primes extends java.util.ArrayList[Int] { add(2); add(3) }
-            def seen = sc.range(0, 4, 1, 4)
-              .map(_ => ((Spare.litres, Spare.label, Spare.checks), Spare.noise.nextLong)).collect
+            def drawn = sc.range(0, 4, 1, 4).map { _ => Spare.litres -= 2; Spare.label + Spare.litres }.collect.toSet
+            def noises = sc.range(0, 4, 1, 4).map(_ => Spare.noise.nextLong).distinct.count
             """);
-    assertThat(scala().valueOf("(seen.map(_._1).toSet, (seen ++ seen).distinct.length)"))
-        .isEqualTo("(Set((5,spare,1)),8)");
+    assertThat(scala().valueOf("(drawn, noises)")).isEqualTo("(Set(spare4),4)");
+    assertThat(scala().valueOf("size = 9; drawn")).isEqualTo("Set(spare8)");
     assertThat(scala().valueOf("sc.range(0, 4, 1, 4).map(_ => Primes.size).sum")).isEqualTo("8.0");
-    assertThat(scala().valueOf("Spare.checks += 1; (Spare.litres, seen.map(_._1).toSet)"))
-        .isEqualTo("(5,Set((5,spare,2)))");
+    assertThat(scala().valueOf("Spare.litres += 10; (drawn, noises, Spare.litres)"))
+        .isEqualTo("(Set(spare18),1,20)");
+  }
+
+  @Test
+  default void anObjectThatInheritsFieldsMatchesItselfInCachedRows() throws Exception {
+    scala()
+        .run(
+            """
+            abstract class Level(val rank: Int) extends Serializable
+            object Low extends Level(1) { val label = "low" }
+            object High extends Level(2)
+            val levels = sc.range(0, 3, 1, 3).map(n => if (n > 0) Low else High).cache
+            def labels = levels.map { case Low => Low.label; case other => "rank " + other.rank }.collect.toList
+            """);
+    assertThat(scala().valueOf("labels ++ labels ++ levels.distinct.collect.map(_.rank).sorted"))
+        .isEqualTo("List(rank 2, low, low, rank 2, low, low, 1, 2)");
   }
 
   @Test

@@ -82,9 +82,9 @@ final class CallGraph {
         });
   }
 
-  Reach ofMethod(Member method) {
+  Reach ofMethods(Member... first) {
     Search search = new Search();
-    search.named.add(method);
+    search.named.addAll(List.of(first));
     return search.finish();
   }
 
@@ -120,6 +120,7 @@ final class CallGraph {
 
     void expose(String type) {
       exposed.addAll(layout.fieldsOf(type));
+      bodyOf(type).ifPresent(possibleBodies::add);
     }
 
     /** What a method leads to for certain joins the queue that the method came from. */

@@ -17,7 +17,8 @@ import scala.tools.asm.tree.ClassNode;
 
 /** How the note's classes descend from each other and from libraries', by their internal names. */
 final class Hierarchy {
-  private record NoteClass(String superclass, List<String> interfaces, boolean hasFields) {}
+  private record NoteClass(
+      String superclass, List<String> interfaces, boolean hasFields, Set<String> signatures) {}
 
   private final ClassLoader libraries;
   private final Map<String, NoteClass> noteClasses = new HashMap<>();
@@ -32,8 +33,13 @@ final class Hierarchy {
     for (ClassNode type : classes) {
       boolean hasFields =
           type.fields.stream().anyMatch(field -> !Code.has(field.access, Opcodes.ACC_STATIC));
+      Set<String> signatures =
+          type.methods.stream()
+              .map(method -> method.name + method.desc)
+              .collect(Collectors.toSet());
       noteClasses.put(
-          type.name, new NoteClass(type.superName, List.copyOf(type.interfaces), hasFields));
+          type.name,
+          new NoteClass(type.superName, List.copyOf(type.interfaces), hasFields, signatures));
     }
     for (ClassNode type : classes) {
       lineage(type.name).stream()
@@ -99,6 +105,14 @@ final class Hierarchy {
             .anyMatch(field -> !Modifier.isStatic(field.getModifiers()));
   }
 
+  /** Whether the class or a superclass overrides one of {@code Object}'s methods. */
+  boolean overrides(String type, String signature) {
+    return superclasses(type).stream()
+        .filter(part -> !part.equals(Code.OBJECT.getInternalName()))
+        .map(this::signaturesOf)
+        .anyMatch(declared -> declared.contains(signature));
+  }
+
   /** Whether copying an instance's fields one by one is all that serializing it would do. */
   boolean hasPlainFields(String type) {
     if (isNoteClass(type)) {
@@ -110,6 +124,11 @@ final class Hierarchy {
         && lineage(type).stream()
             .flatMap(part -> librarySignatures(part).stream())
             .noneMatch(method -> method.matches("(writeObject|writeReplace)\\(.*"));
+  }
+
+  private Set<String> signaturesOf(String type) {
+    NoteClass noteClass = noteClasses.get(type);
+    return noteClass != null ? noteClass.signatures() : librarySignatures(type);
   }
 
   /** The methods that library code can call on an instance of a library's type. */

@@ -2,6 +2,7 @@ package aloft.repl.bytecode;
 
 import aloft.repl.task.NoteObject;
 import aloft.repl.task.Scope;
+import aloft.repl.task.Slot;
 import java.lang.reflect.InvocationTargetException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,8 +85,11 @@ public final class NoteClasses {
     return calls.ofClass(Type.getInternalName(type));
   }
 
-  public synchronized Reach reachOf(Member method) {
-    return calls.ofMethod(method);
+  public synchronized Reach reachOf(NoteValue.Deferred value) {
+    Member code = value.initializer();
+    return value instanceof NoteValue.Body body && body.instanceSlot() != Slot.NONE
+        ? calls.ofMethods(code, new Member(code.owner(), "<init>", "()V"))
+        : calls.ofMethods(code);
   }
 
   /** Empty if the slot is not one of these classes'. */
@@ -96,6 +100,11 @@ public final class NoteClasses {
   /** The vals and vars that the body assigns. */
   public synchronized List<NoteValue.Stored> fieldsOf(NoteValue.Body body) {
     return layout.fieldsOf(body.initializer().owner());
+  }
+
+  /** As {@link NoteObject#instanceIn} takes it. */
+  public synchronized int instanceSlotOf(String object) {
+    return layout.instanceSlotOf(object);
   }
 
   public synchronized List<NoteValue> values() {
@@ -134,7 +143,7 @@ public final class NoteClasses {
   private boolean needsScope(ClassNode type, MethodNode method) {
     return !method.name.equals("<init>")
         && !Code.has(method.access, Opcodes.ACC_STATIC | Opcodes.ACC_BRIDGE)
-        && !calls.ofMethod(Member.of(type, method)).all().isEmpty();
+        && !calls.ofMethods(Member.of(type, method)).all().isEmpty();
   }
 
   /** Such as the steps from a function's {@code apply} to its specialized form. */

@@ -1,5 +1,6 @@
 package aloft.repl.bytecode;
 
+import aloft.repl.task.Slot;
 import java.util.Optional;
 
 /** Something of the note's that has a slot in each scope. */
@@ -43,6 +44,18 @@ public sealed interface NoteValue {
     public Optional<Member> field() {
       return Optional.empty();
     }
+
+    /** The body's own slot if each scope has an instance of the object there. */
+    public int instanceSlot() {
+      return inheritance == Inheritance.PLAIN || inheritance == Inheritance.OPAQUE
+          ? number
+          : Slot.NONE;
+    }
+
+    /** Whether tasks can be given the state that the driver has built. */
+    public boolean canBeCopied() {
+      return inheritance == Inheritance.NONE || inheritance == Inheritance.PLAIN;
+    }
   }
 
   /** Where an object has state that is not in slots. */
@@ -51,6 +64,8 @@ public sealed interface NoteValue {
     /** In inherited fields that can be copied one by one. */
     PLAIN,
     /** In a library class with a serial form of its own, whose fields only it understands. */
-    OPAQUE
+    OPAQUE,
+    /** In an enumeration, which each JVM builds once for itself. */
+    ENUMERATION
   }
 }

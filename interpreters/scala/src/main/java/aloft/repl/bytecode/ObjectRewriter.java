@@ -78,6 +78,9 @@ final class ObjectRewriter {
     type.interfaces.add(Type.getInternalName(NoteObject.class));
     addEvaluate();
     addWriteReplace();
+    if (layout.instanceSlotOf(type.name) != Slot.NONE) {
+      addEquality();
+    }
   }
 
   /**
@@ -88,7 +91,7 @@ final class ObjectRewriter {
     if (type.methods.stream().anyMatch(m -> m.name.endsWith("_$eq") && !isTraitValSetter(m))) {
       defineBody(
           new Code().add(Opcodes.RETURN).define(type, Opcodes.ACC_PUBLIC, BODY, "()V"),
-          Inheritance.OPAQUE);
+          Inheritance.ENUMERATION);
     }
   }
 
@@ -118,8 +121,8 @@ final class ObjectRewriter {
         .slot(body.number())
         .defineBody(
             body.inheritance() == Inheritance.NONE
-                ? Initializer.ofBody()
-                : Initializer.ofBodyOncePerJvm(fields.stream().mapToInt(Stored::number).toArray()));
+                ? Initializer.FromCode.BODY
+                : Initializer.FromCode.CONSTRUCTOR_AND_BODY);
   }
 
   private static boolean isTraitValSetter(MethodNode method) {
@@ -297,13 +300,32 @@ final class ObjectRewriter {
         .anyMatch(m -> Member.of(type, m).equals(member) && Code.has(m.access, Opcodes.ACC_STATIC));
   }
 
+  /** A cached row may hold another scope's instance, and it has to match this scope's. */
+  private void addEquality() {
+    String equals = "(Ljava/lang/Object;)Z";
+    if (!hierarchy.overrides(type.name, "equals" + equals)) {
+      new Code()
+          .load(1)
+          .add(new TypeInsnNode(Opcodes.INSTANCEOF, type.name))
+          .returning(Type.BOOLEAN_TYPE)
+          .define(type, Opcodes.ACC_PUBLIC, "equals", equals);
+    }
+    if (!hierarchy.overrides(type.name, "hashCode()I")) {
+      new Code()
+          .constant(ownName().hashCode())
+          .returning(Type.INT_TYPE)
+          .define(type, Opcodes.ACC_PUBLIC, "hashCode", "()I");
+    }
+  }
+
   private void addWriteReplace() {
     String reference = Type.getInternalName(ObjectReference.class);
     new Code()
         .add(new TypeInsnNode(Opcodes.NEW, reference))
         .add(Opcodes.DUP)
         .constant(Type.getObjectType(type.name))
-        .call(Opcodes.INVOKESPECIAL, new Member(reference, "<init>", "(Ljava/lang/Class;)V"))
+        .constant(layout.instanceSlotOf(type.name))
+        .call(Opcodes.INVOKESPECIAL, new Member(reference, "<init>", "(Ljava/lang/Class;I)V"))
         .returning(Code.OBJECT)
         .define(type, Opcodes.ACC_PRIVATE, "writeReplace", Type.getMethodDescriptor(Code.OBJECT));
   }

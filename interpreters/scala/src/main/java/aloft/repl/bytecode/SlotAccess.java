@@ -94,17 +94,30 @@ final class SlotAccess {
           .replace(method, access);
     } else if (body != null
         && access.name.equals(ObjectRewriter.INSTANCE)
-        && !access.owner.equals(owner.name)) {
+        && !Code.isWrite(access)) {
       mention(body).insertAfter(method, access);
     }
   }
 
   /**
-   * A mention of an object runs its body first. The object's own closures cannot exist before the
-   * body has begun, and must not wait for its end, since the body may be waiting for them.
+   * Follows the reading of an object's static instance. A mention of an object runs its body first.
+   * The object's own code cannot run before the body has begun, and must not wait for its end,
+   * since the body may be waiting for that code.
    */
   private Code mention(Body body) {
-    return owner.name.startsWith(body.initializer().owner() + "$anon")
+    String object = body.initializer().owner();
+    boolean isOwn = owner.name.equals(object);
+    boolean isOwnClosure = owner.name.startsWith(object + "$anon");
+    if (body.instanceSlot() != Slot.NONE) {
+      return slot(body)
+          .add(Opcodes.SWAP)
+          .call(Slot.class, isOwn || isOwnClosure ? "instanceSoFar" : "instance")
+          .cast(Type.getObjectType(object));
+    }
+    if (isOwn) {
+      return new Code();
+    }
+    return isOwnClosure
         ? slot(body).call(Slot.class, "get").add(Opcodes.POP)
         : new Code()
             .add(Opcodes.DUP)
@@ -144,9 +157,12 @@ final class SlotAccess {
 
   /** The constructor of a superclass may call a method before the static instance is assigned. */
   private Code instanceWith(Member field) {
-    return field.owner().equals(owner.name) && !Code.has(method.access, Opcodes.ACC_STATIC)
-        ? new Code().load(0)
-        : new Code().instanceOf(field.owner());
+    if (field.owner().equals(owner.name) && !Code.has(method.access, Opcodes.ACC_STATIC)) {
+      return new Code().load(0);
+    }
+    Body body = layout.bodies.get(field.owner());
+    Code shared = new Code().instanceOf(field.owner());
+    return body == null ? shared : shared.add(mention(body));
   }
 
   private Code slot(NoteValue value) {

@@ -2,6 +2,7 @@ package aloft.repl.bytecode;
 
 import aloft.repl.bytecode.NoteValue.Body;
 import aloft.repl.bytecode.NoteValue.Stored;
+import aloft.repl.task.Slot;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,12 @@ final class SlotLayout {
   /** Null unless a val, var or lazy val was compiled to this field. */
   @Nullable NoteValue inField(Member field) {
     return fields.containsKey(field) ? fields.get(field) : lazyValues.get(field);
+  }
+
+  /** As {@link aloft.repl.task.NoteObject#instanceIn} takes it. */
+  int instanceSlotOf(String object) {
+    Body body = bodies.get(object);
+    return body == null ? Slot.NONE : body.instanceSlot();
   }
 
   List<Stored> fieldsOf(String object) {

@@ -17,12 +17,12 @@ public final class Cells {
 
   static Object holding(Class<?> type, @Nullable Object content) {
     Object cell = empty(type);
-    ObjectInstance.write(contentField(type), cell, content);
+    StaticInstance.write(contentField(type), cell, content);
     return cell;
   }
 
   static @Nullable Object contentOf(Object cell) {
-    return ObjectInstance.read(contentField(cell.getClass()), cell);
+    return StaticInstance.read(contentField(cell.getClass()), cell);
   }
 
   private static Field contentField(Class<?> type) {

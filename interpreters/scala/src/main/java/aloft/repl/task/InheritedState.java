@@ -4,43 +4,32 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The fields that an object inherits from classes. Those classes have other instances, so the
- * fields cannot be slots. Instead, reading this brings an executor's instance up to date.
+ * The fields that the driver's instance of an object inherits from classes. A task makes its own
+ * instance from them when it first uses the object.
  */
-public final class InheritedState implements Serializable {
+public final class InheritedState implements Initializer {
   private static final long serialVersionUID = 1L;
 
-  /** Tasks that are using an instance are left undisturbed while the driver's has not changed. */
-  private static final Map<Class<?>, byte[]> APPLIED = new ConcurrentHashMap<>();
-
-  private final Class<?> type;
   private final byte[] values;
 
   public InheritedState(NoteObject object) throws IOException {
-    type = object.getClass();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream stream = new BareStream(bytes)) {
-      for (Field field : fields()) {
-        stream.writeObject(field.get(object));
+      for (Field field : fieldsOf(object.getClass())) {
+        stream.writeObject(StaticInstance.read(field, object));
       }
-    } catch (IllegalAccessException failure) {
-      throw new LinkageError(failure.getMessage(), failure);
     }
     values = bytes.toByteArray();
   }
 
-  private List<Field> fields() {
+  private static List<Field> fieldsOf(Class<?> type) {
     List<Field> fields = new ArrayList<>();
     // Of the JDK's classes only exceptions get here, and each JVM makes their state for itself.
     for (Class<?> parent = type.getSuperclass();
@@ -57,23 +46,31 @@ public final class InheritedState implements Serializable {
     return fields;
   }
 
-  private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
-    stream.defaultReadObject();
-    // A task in the driver's JVM sees the original.
-    if (!(type.getClassLoader() instanceof Driver) && !Arrays.equals(APPLIED.get(type), values)) {
-      apply();
-      APPLIED.put(type, values);
+  @Override
+  public void run(Slot slot, NoteObject owner) {
+    Class<? extends NoteObject> type = owner.getClass();
+    NoteObject copy = owner instanceof Throwable ? FromCode.construct(type) : allocate(type);
+    // The values may refer to the object.
+    slot.set(copy);
+    try (ObjectInputStream stream = new NoteInputStream(values, type.getClassLoader())) {
+      for (Field field : fieldsOf(type)) {
+        StaticInstance.write(field, copy, stream.readObject());
+      }
+    } catch (IOException | ClassNotFoundException failure) {
+      throw new IllegalStateException("An object of the note could not be copied", failure);
     }
   }
 
-  private void apply() throws IOException, ClassNotFoundException {
-    NoteObject object = NoteObject.instanceOf(type);
-    try (ObjectInputStream stream = new NoteInputStream(values, type.getClassLoader())) {
-      for (Field field : fields()) {
-        field.set(object, stream.readObject());
-      }
-    } catch (IllegalAccessException failure) {
-      throw new LinkageError(failure.getMessage(), failure);
+  /** Makes an instance without running a constructor, as deserialization does. */
+  private static NoteObject allocate(Class<?> type) {
+    try {
+      Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+      Field instance = unsafe.getDeclaredField("theUnsafe");
+      instance.setAccessible(true);
+      return (NoteObject)
+          unsafe.getMethod("allocateInstance", Class.class).invoke(instance.get(null), type);
+    } catch (ReflectiveOperationException failure) {
+      throw new LinkageError(type + " cannot be allocated", failure);
     }
   }
 }

@@ -1,59 +1,49 @@
 package aloft.repl.task;
 
 import java.io.Serializable;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
 
 /**
- * Says how to run a lazy val's initializer or an object's body. It travels in place of one that the
- * driver has not run, so that the task which first uses it does.
+ * Says how a scope comes by a lazy val or an object when it first uses one. It travels in place of
+ * one that the driver has not initialized.
  */
-public final class Initializer implements Serializable {
-  private static final long serialVersionUID = 1L;
+public interface Initializer extends Serializable {
+  /** The owner is the object that has the lazy val, or the static instance of the object. */
+  void run(Slot slot, NoteObject owner);
 
-  private enum Kind {
+  /** Runs the note's own code for the lazy val or the object. */
+  enum FromCode implements Initializer {
     LAZY_VAL,
+    /** An object that has all of its state in slots, so that all scopes can share one instance. */
     BODY,
-    BODY_ONCE_PER_JVM
-  }
+    /** An object that inherits fields from a class, of which each scope needs its own instance. */
+    CONSTRUCTOR_AND_BODY;
 
-  private final Kind kind;
-  private final int[] fields;
-
-  private Initializer(Kind kind, int... fields) {
-    this.kind = kind;
-    this.fields = fields;
-  }
-
-  public static Initializer ofLazyVal() {
-    return new Initializer(Kind.LAZY_VAL);
-  }
-
-  /** The body of an object that has all of its state in slots, so each scope can run it. */
-  public static Initializer ofBody() {
-    return new Initializer(Kind.BODY);
-  }
-
-  /**
-   * The body of an object that inherits fields from a class. All scopes of a JVM share those
-   * fields, so a second run of the body would repeat whatever it does to them.
-   *
-   * @param fields the slots of the object's own fields, which later scopes fill from the instance
-   */
-  public static Initializer ofBodyOncePerJvm(int... fields) {
-    return new Initializer(Kind.BODY_ONCE_PER_JVM, fields);
-  }
-
-  void run(Scope scope, Slot slot, NoteObject owner) throws InterruptedException {
-    Runnable code = () -> owner.evaluate(slot);
-    if (kind == Kind.LAZY_VAL) {
-      code.run();
-      return;
+    @Override
+    public void run(Slot slot, NoteObject owner) {
+      if (this == LAZY_VAL) {
+        owner.evaluate(slot);
+      } else if (this == BODY) {
+        StaticInstance.of(owner.getClass()).runBody(() -> owner.evaluate(slot), slot.isDriver());
+      } else {
+        // Loading the class has just run the constructor once, and that run should not be wasted.
+        NoteObject own =
+            StaticInstance.of(owner.getClass()).claim() ? owner : construct(owner.getClass());
+        slot.set(own);
+        own.evaluate(slot);
+      }
     }
-    ObjectInstance instance = ObjectInstance.of(owner.getClass());
-    if (kind == Kind.BODY) {
-      instance.runBody(code, scope.isDriver());
-    } else if (!instance.runBodyOnce(code, scope.isDriver()) && !scope.isDriver()) {
-      for (int number : fields) {
-        scope.slot(number).fillFromField();
+
+    static NoteObject construct(Class<? extends NoteObject> type) {
+      try {
+        Constructor<? extends NoteObject> constructor = type.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
+      } catch (InvocationTargetException thrown) {
+        throw new ExceptionInInitializerError(thrown.getCause());
+      } catch (ReflectiveOperationException failure) {
+        throw new LinkageError(type + " is not a Scala object", failure);
       }
     }
   }

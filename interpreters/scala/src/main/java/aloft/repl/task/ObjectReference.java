@@ -5,13 +5,16 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 
-/** The serial form of a {@link NoteObject}, which is read back as that JVM's one instance. */
+/** The serial form of a {@link NoteObject}, which is read back as the reader's own instance. */
 public final class ObjectReference implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Class<?> type;
+  private final int instanceSlot;
 
-  public ObjectReference(Class<?> type) {
+  /** The slot is as {@link NoteObject#instanceIn} takes it. */
+  public ObjectReference(Class<?> type, int instanceSlot) {
+    this.instanceSlot = instanceSlot;
     this.type = type;
   }
 
@@ -35,6 +38,6 @@ public final class ObjectReference implements Serializable {
   }
 
   private Object readResolve() {
-    return NoteObject.instanceOf(type);
+    return NoteObject.instanceIn(Scope.current(), type, instanceSlot);
   }
 }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * captured local does, so that a loop which assigns to it writes nothing here. On the driver, the
  * val or var of an object stays in the object's field, where reflection can read and write it.
  *
- * <p>A lazy val is evaluated on first use, and so is an object's body, which has a slot with no
- * value for that purpose.
+ * <p>A lazy val is evaluated on first use, and so is an object's body, which has a slot for that
+ * purpose.
  */
 public final class Slot {
   /** How far a lazy val or an object's body has come. */
@@ -27,7 +27,7 @@ public final class Slot {
   private final boolean isDriver;
   private final ReentrantLock evaluation = new ReentrantLock();
   private volatile State state = State.PENDING;
-  private Initializer initializer = Initializer.ofLazyVal();
+  private Initializer initializer = Initializer.FromCode.LAZY_VAL;
   private @Nullable Object value;
   private boolean assigned;
   private boolean initializedHere;
@@ -88,14 +88,7 @@ public final class Slot {
   public void markAssigned() {
     assigned = true;
     if (copy != null) {
-      copy.copyFromTask(scope.loader(), value);
-    }
-  }
-
-  void fillFromField() {
-    if (copy != null) {
-      value = copy.read(scope.loader());
-      assigned = true;
+      copy.copyFromTask(scope, value);
     }
   }
 
@@ -130,6 +123,24 @@ public final class Slot {
     get();
   }
 
+  /** Builds this scope's own instance of an object if need be, and returns it. */
+  public NoteObject instance(NoteObject shared) throws InterruptedException {
+    initialize(shared);
+    return instanceSoFar(shared);
+  }
+
+  /**
+   * The same, but it does not wait for a body that has begun, which may be waiting for the caller.
+   * Like a static instance, the result is null while the constructor of the superclass is running.
+   */
+  @SuppressWarnings("NullAway")
+  public NoteObject instanceSoFar(@Nullable NoteObject shared) throws InterruptedException {
+    if (state == State.PENDING && shared != null) {
+      evaluate(shared);
+    }
+    return (NoteObject) get();
+  }
+
   /**
    * Precedes each use of an object's field. An object that arrives as data, such as a task's
    * result, has not been mentioned in this scope, so its body may not have run here.
@@ -153,7 +164,7 @@ public final class Slot {
     try {
       if (state != State.READY) {
         state = State.EVALUATING;
-        initializer.run(scope, this, owner);
+        initializer.run(this, owner);
         outcome = State.READY;
       }
     } finally {

@@ -6,31 +6,30 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Guards the fields of this JVM's one instance of a note's object.
+ * Guards the fields of the instance that a note's object has in its static field.
  *
  * <p>The driver keeps the object's values in those fields. A task keeps its own in slots, and
  * copies them to the fields where reflection may look for them. With a local master both share the
  * instance, so tasks stop copying once the driver has begun to build the object.
  */
-public final class ObjectInstance {
-  private static final Map<Class<?>, ObjectInstance> OF_CLASS = new ConcurrentHashMap<>();
+public final class StaticInstance {
+  private static final Map<Class<?>, StaticInstance> OF_CLASS = new ConcurrentHashMap<>();
 
   private final Class<?> type;
-  private final ReentrantLock runningOnce = new ReentrantLock();
+  private final AtomicBoolean claimed = new AtomicBoolean();
   private final Set<Field> copiedByTasks = new HashSet<>();
   private volatile boolean belongsToDriver;
-  private boolean hasRunOnce;
 
-  private ObjectInstance(Class<?> type) {
+  private StaticInstance(Class<?> type) {
     this.type = type;
   }
 
-  static ObjectInstance of(Class<?> type) {
-    return OF_CLASS.computeIfAbsent(type, ObjectInstance::new);
+  static StaticInstance of(Class<?> type) {
+    return OF_CLASS.computeIfAbsent(type, StaticInstance::new);
   }
 
   void runBody(Runnable body, boolean onDriver) {
@@ -40,7 +39,7 @@ public final class ObjectInstance {
     }
     synchronized (this) {
       belongsToDriver = true;
-      copiedByTasks.forEach(this::clear);
+      copiedByTasks.forEach(field -> clear(field, NoteObject.instanceOf(type)));
       copiedByTasks.clear();
     }
     boolean succeeded = false;
@@ -52,22 +51,9 @@ public final class ObjectInstance {
     }
   }
 
-  /** Returns false, and runs nothing, if the driver or a task has already run the body here. */
-  boolean runBodyOnce(Runnable body, boolean onDriver) throws InterruptedException {
-    runningOnce.lockInterruptibly();
-    try {
-      if (hasRunOnce) {
-        if (onDriver) {
-          belongsToDriver = true;
-        }
-        return false;
-      }
-      runBody(body, onDriver);
-      hasRunOnce = true;
-      return true;
-    } finally {
-      runningOnce.unlock();
-    }
+  /** Returns true to the first caller only, who may then keep the instance for itself. */
+  boolean claim() {
+    return !claimed.getAndSet(true);
   }
 
   void copyFromTask(Field field, @Nullable Object value) {
@@ -86,8 +72,8 @@ public final class ObjectInstance {
   }
 
   /** Sets the field to null or zero. */
-  void clear(Field field) {
-    write(field, NoteObject.instanceOf(type), Array.get(Array.newInstance(field.getType(), 1), 0));
+  static void clear(Field field, Object instance) {
+    write(field, instance, Array.get(Array.newInstance(field.getType(), 1), 0));
   }
 
   static @Nullable Object read(Field field, Object instance) {
