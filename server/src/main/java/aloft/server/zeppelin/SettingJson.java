@@ -107,7 +107,7 @@ public final class SettingJson {
       List<String> precodeOf =
           group.interpreters().stream()
               .map(Group.Member::name)
-              .filter(member -> precodeKey(member).equals(property.name()))
+              .filter(member -> precodeKey(member).equalsIgnoreCase(property.name()))
               .toList();
       if (!precodeOf.isEmpty()) {
         precode.put(precodeOf.get(0), property.value());

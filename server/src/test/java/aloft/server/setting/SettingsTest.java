@@ -33,6 +33,13 @@ class SettingsTest extends WithServer {
         .containsExactlyInAnyOrder("colour", "SHADE", PRECODE);
   }
 
+  /** Zeppelin's own names, such as PySparkInterpreter, have capitals inside. */
+  @Test
+  void precodeIsFoundWhateverTheLetterCaseOfItsName() {
+    String setting = api.addSetting(Map.of(), Map.of(PRECODE.replace("cript", "CRIPT"), "set x"));
+    assertThat(api.noteFor(setting, "").run("get")).isEqualTo("x");
+  }
+
   @Test
   void precodeThatFailsStopsEachParagraph() {
     TestNote note = api.noteFor(api.addSetting(Map.of(), Map.of(PRECODE, "fail no good")), "");
