@@ -126,6 +126,12 @@ Seq((1, "a")).toDF("id", "tag").write.saveAsTable("scala_saved")
 Seq((2, "b")).toDF("x", "y").write.insertInto("scala_saved")
 say(spark.table("scala_saved").orderBy("id").collect.toList, spark.catalog.tableExists("scala_saved"))
 
+// == Hive's EXTERNAL property is refused
+sql("create table not_external (a int) stored as textfile")
+say(List("alter table not_external set", "create table never_made (a int) stored as orc").map { start =>
+  scala.util.Try(sql(start + " tblproperties ('EXTERNAL' = 'TRUE')")).failed.get.getMessage.contains("'EXTERNAL'")
+})
+
 // == the session is active
 say(org.apache.spark.sql.SparkSession.getActiveSession.contains(spark), org.apache.spark.sql.SparkSession.builder.getOrCreate eq spark)
 

@@ -95,6 +95,13 @@ select count(*) from ${source}
 set hivevar:region=north;
 select '${hivevar:region}', '${region}'
 
+-- == a variable after a dollar sign, and with substitution off
+set price=5;
+select '$${price}';
+set spark.sql.variable.substitute=false;
+select '${price}';
+set spark.sql.variable.substitute=true
+
 -- == a setting holds a glob
 set my.input=/data/*/part
 -- --

@@ -5,13 +5,21 @@ import aloft.spark.libraries.SkippedExtensions;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Says which library is behind a failed run, if one does not fit this worker's Spark. */
 final class LibraryAdvice {
+  private static final Pattern MISSING_FORMAT =
+      Pattern.compile("Failed to find (the )?data source: (?i:delta|iceberg)\\b");
+
   private final SkippedExtensions extensions = new SkippedExtensions();
 
   Optional<String> on(String failure, SparkEngine engine) {
+    if (MISSING_FORMAT.matcher(failure).find()) {
+      return Optional.of(
+          "To turn this format on, choose it under Lakehouse on the setting's page, or set aloft.spark.lakehouse.");
+    }
     ClassLoader loader = engine.workspace();
     String[] classPath = SparkClassPath.forCompiler(loader).split(File.pathSeparator, -1);
     MismatchAdvice mismatch =

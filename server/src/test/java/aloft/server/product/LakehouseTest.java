@@ -191,5 +191,27 @@ class LakehouseTest extends WithSpark {
                 select sum(n) from iceberg.default.alone
                 """))
         .endsWith("\n1020\n");
+
+    assertThat(fail(note, "%sql create table off (n int) using delta")).contains("under Lakehouse");
+
+    // Each of these would leave two tables of one name, or a table without its database.
+    for (String code :
+        List.of(
+            "spark.range(1).write.mode(\"append\").saveAsTable(\"alone\")",
+            "spark.range(1).write.mode(\"overwrite\").saveAsTable(\"ALONE\")",
+            "%sql create table alone (n int) stored as orc",
+            "%sql create view alone as select 1",
+            "%sql alter table in_avro rename to alone")) {
+      assertThat(fail(note, code)).contains("is already an Iceberg table");
+    }
+    for (String table : List.of("in_avro", "iceberg.default.in_avro")) {
+      assertThat(fail(note, "%sql create or replace table " + table + " using iceberg as select 1"))
+          .contains("of another format");
+    }
+    succeed(note, "%sql create database cold; create table cold.kept (n int) using iceberg");
+    assertThat(fail(note, "%sql drop database cold cascade")).contains("Drop them first: kept.");
+    succeed(
+        note,
+        "%sql drop table cold.kept; create table cold.kept (n int); drop database cold cascade");
   }
 }

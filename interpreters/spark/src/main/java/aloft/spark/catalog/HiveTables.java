@@ -20,12 +20,17 @@ import scala.collection.immutable.Map;
  * works outside the saved catalog's lock, so moving a large table's files holds up no other query.
  */
 record HiveTables(ExternalCatalog saved, SparkSession session) implements InvocationHandler {
+  private static final String EXTERNAL = "EXTERNAL";
+
   @Override
   public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
     try {
       if (method.getName().startsWith("load")) {
         load(method.getName(), arguments);
         return null;
+      }
+      if (method.getName().matches("createTable|alterTable")) {
+        refuseExternalProperty((CatalogTable) arguments[0]);
       }
       if (method.getName().equals("createTable")) {
         arguments[0] = prepare((CatalogTable) arguments[0]);
@@ -41,6 +46,21 @@ record HiveTables(ExternalCatalog saved, SparkSession session) implements Invoca
   /** The session's settings count too, since SQL can configure a file system with SET. */
   private Configuration hadoop() {
     return session.sessionState().newHadoopConf();
+  }
+
+  /** In Hive it keeps a table's files from being dropped, and here it would only seem to. */
+  private void refuseExternalProperty(CatalogTable table) {
+    String name = table.identifier().table();
+    if (table.properties().contains(EXTERNAL)
+        && !(saved.tableExists(table.database(), name)
+            && saved
+                .getTable(table.database(), name)
+                .properties()
+                .get(EXTERNAL)
+                .equals(table.properties().get(EXTERNAL)))) {
+      throw new IllegalArgumentException(
+          "Spark cannot set the table property 'EXTERNAL'. For a table whose files outlast it, use CREATE EXTERNAL TABLE with a LOCATION.");
+    }
   }
 
   /** Completes a new Hive table's definition, and creates its folder so that it can be read. */

@@ -103,6 +103,22 @@ record PartitionChanges(ExternalCatalog catalog, Configuration hadoop) {
    */
   private void renamePartitions(CatalogTable table, Object oldSpecs, Object newSpecs)
       throws IOException {
+    renameDefinitions(table, oldSpecs, newSpecs);
+    if (!table.tableType().equals(CatalogTableType.MANAGED())) {
+      return;
+    }
+    try {
+      for (Map<String, String> spec : Sequences.<Map<String, String>>asList(newSpecs)) {
+        moveFolder(table, spec);
+      }
+    } catch (IOException | RuntimeException failure) {
+      // In its old folder, the partition would share its rows with the next one of its old name.
+      renameDefinitions(table, newSpecs, oldSpecs);
+      throw failure;
+    }
+  }
+
+  private void renameDefinitions(CatalogTable table, Object oldSpecs, Object newSpecs) {
     String name = table.identifier().table();
     catalog.alterTable(Internals.copy(table, "tableType", CatalogTableType.EXTERNAL()));
     try {
@@ -110,29 +126,29 @@ record PartitionChanges(ExternalCatalog catalog, Configuration hadoop) {
     } finally {
       catalog.alterTable(table);
     }
-    if (!table.tableType().equals(CatalogTableType.MANAGED())) {
-      return;
+  }
+
+  /** Moves a partition to the folder that its spec names. */
+  private void moveFolder(CatalogTable table, Map<String, String> spec) throws IOException {
+    CatalogTablePartition partition =
+        catalog.getPartition(table.database(), table.identifier().table(), spec);
+    Path from = new Path(partition.location());
+    Path to =
+        (Path)
+            Sequences.call(
+                ExternalCatalogUtils$.MODULE$,
+                "generatePartitionPath",
+                spec,
+                Sequences.call(table, "partitionColumnNames"),
+                new Path(table.location()));
+    FileSystem files = from.getFileSystem(hadoop);
+    files.mkdirs(to.getParent());
+    if (files.exists(to) || (files.exists(from) && !files.rename(from, to))) {
+      throw new IOException(
+          "The partition keeps its name, since its folder %s could not be moved to %s. If that folder exists, remove it."
+              .formatted(from, to));
     }
-    for (Map<String, String> spec : Sequences.<Map<String, String>>asList(newSpecs)) {
-      CatalogTablePartition partition = catalog.getPartition(table.database(), name, spec);
-      Path from = new Path(partition.location());
-      Path to =
-          (Path)
-              Sequences.call(
-                  ExternalCatalogUtils$.MODULE$,
-                  "generatePartitionPath",
-                  spec,
-                  Sequences.call(table, "partitionColumnNames"),
-                  new Path(table.location()));
-      FileSystem files = from.getFileSystem(hadoop);
-      files.mkdirs(to.getParent());
-      if (files.exists(from) && (files.exists(to) || !files.rename(from, to))) {
-        throw new IOException(
-            "The partition has its new name, but its folder could not be moved from %s to %s."
-                .formatted(from, to));
-      }
-      alter(table, List.of(movedTo(to, partition)));
-    }
+    alter(table, List.of(movedTo(to, partition)));
   }
 
   private List<CatalogTablePartition> partitions(CatalogTable table, Option<?> spec) {

@@ -1,9 +1,12 @@
 package aloft.spark.lakehouse;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -27,6 +30,8 @@ public final class IcebergCatalogs extends AbstractFunction1<SparkSessionExtensi
   /** No table or database can have a folder of this name. */
   private static final String FOLDER = "iceberg.catalog";
 
+  private static final String CATALOGS = "spark.sql.catalog.";
+
   private static final List<String> METASTORE_PROPERTIES =
       List.of("hive.metastore.uris", "javax.jdo.option.ConnectionURL");
 
@@ -35,9 +40,10 @@ public final class IcebergCatalogs extends AbstractFunction1<SparkSessionExtensi
     SparkContext spark = SparkContext.getOrCreate();
     SparkConf configuration = spark.conf();
     Configuration hadoop = spark.hadoopConfiguration();
+    Map<String, String> warehouses = new HashMap<>();
     for (Tuple2<String, String> property : configuration.getAll()) {
       String catalog = property._1();
-      if (catalog.startsWith("spark.sql.catalog.")
+      if (catalog.startsWith(CATALOGS)
           && property._2().matches("org\\.apache\\.iceberg\\.spark\\.Spark(Session)?Catalog")
           && !hasPlace(catalog, configuration, hadoop)) {
         String warehouse =
@@ -48,7 +54,22 @@ public final class IcebergCatalogs extends AbstractFunction1<SparkSessionExtensi
             .setIfMissing(catalog + ".warehouse", warehouse + "/" + FOLDER)
             // A cached table would hide what another worker or catalog has written to it.
             .setIfMissing(catalog + ".cache-enabled", "false");
+        warehouses.put(
+            catalog.substring(CATALOGS.length()), configuration.get(catalog + ".warehouse"));
       }
+    }
+    String ofDefault = warehouses.get(IcebergNameCheck.DEFAULT_CATALOG);
+    if (ofDefault != null) {
+      warehouses.values().retainAll(List.of(ofDefault));
+      extensions.injectCheckRule(
+          session -> {
+            IcebergNameCheck names =
+                new IcebergNameCheck(session, new Path(ofDefault), warehouses.keySet());
+            return plan -> {
+              names.check(plan);
+              return BoxedUnit.UNIT;
+            };
+          });
     }
     return BoxedUnit.UNIT;
   }

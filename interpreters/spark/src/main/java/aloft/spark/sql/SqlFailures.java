@@ -3,6 +3,7 @@ package aloft.spark.sql;
 import aloft.api.RunFailure;
 import aloft.api.RunFailure.Position;
 import com.google.common.base.Throwables;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.SparkException;
@@ -38,7 +39,8 @@ final class SqlFailures {
   static String causes(Throwable failure) {
     List<String> messages =
         Throwables.getCausalChain(failure).stream()
-            .filter(cause -> !isFailedJob(cause))
+            .filter(
+                cause -> !isFailedJob(cause) && !(cause instanceof UndeclaredThrowableException))
             .map(cause -> cause instanceof SparkThrowable ? cause.getMessage() : cause.toString())
             .map(message -> String.valueOf(message).strip())
             .distinct()

@@ -7,6 +7,7 @@ import aloft.api.RunFailure;
 import aloft.api.Template.Value;
 import aloft.spark.names.SessionNames;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +30,7 @@ record Variables(SparkSession spark, RunContext context) {
   private static final Pattern NAME = Pattern.compile("(?:[\\p{L}\\p{N}_.?]|-(?!-))++");
 
   private static final Pattern PLACEHOLDER =
-      Pattern.compile("\\$\\{aloft\\.(plain|hidden|other):([^}]+)}");
+      Pattern.compile("\\$\\{aloft\\.(plain|hidden|note|other):([^}]+)}");
 
   /**
    * Returns what stands for a value besides its text, which is nothing unless its form is blank.
@@ -42,7 +43,7 @@ record Variables(SparkSession spark, RunContext context) {
     String kind =
         form.equals("${" + value.name() + "}")
             ? "plain"
-            : form.startsWith("_") ? "hidden" : "other";
+            : form.startsWith("_") ? "hidden" : form.startsWith("$$") ? "note" : "other";
     return "${aloft." + kind + ":" + value.name() + "}";
   }
 
@@ -52,11 +53,12 @@ record Variables(SparkSession spark, RunContext context) {
   }
 
   private String reference(MatchResult form) {
-    if (!substitutes() || !isSet(form.group(2))) {
+    if (!isSet(form.group(2))) {
       return "";
     }
-    // To Spark, the underscore in sales_${year} is part of the name, and hides no form.
-    return (form.group(1).equals("hidden") ? "_${" : "${") + form.group(2) + "}";
+    // To Spark, the first character of _${year} or $${price} is ordinary text, and marks no form.
+    String mark = Map.of("hidden", "_", "note", "$").getOrDefault(form.group(1), "");
+    return mark + "${" + form.group(2) + "}";
   }
 
   /**

@@ -141,6 +141,21 @@ class SavedCatalogTest {
   }
 
   @Test
+  void aPartitionWhoseFolderCannotMoveKeepsItsName() throws IOException {
+    Path warehouse = folder.resolve("warehouse");
+    restartOn(warehouse);
+    execute("create table days partitioned by (day) as select 1 n, 1 day");
+    Files.createDirectory(warehouse.resolve("days/day=2"));
+
+    assertThatException()
+        .isThrownBy(
+            () -> execute("alter table days partition (day = 1) rename to partition (day = 2)"))
+        .withMessageContaining("keeps its name");
+    execute("insert into days values (5, 1)");
+    assertThat(rows("select * from days order by n")).containsExactly("1 1", "5 1");
+  }
+
+  @Test
   void aDefinitionThatCannotBeLoadedIsNeverOverwritten() throws IOException {
     Path warehouse = folder.resolve("warehouse");
     Path catalog = warehouse.resolve("_catalog");
