@@ -52,6 +52,12 @@ test("a report shows outputs alone, and a link leads to one paragraph", async ({
   await expect(code(paragraph(page, 0))).toHaveCount(0);
   const last = paragraph(page, -1);
   await last.scrollIntoViewIfNeeded();
+  // The frame above grows once it has loaded, which would move the button away from a click.
+  await paragraph(page, -3).scrollIntoViewIfNeeded();
+  await expect
+    .poll(async () => (await paragraph(page, -3).boundingBox())?.height)
+    .toBeGreaterThan(500);
+  await last.scrollIntoViewIfNeeded();
   await choose(last, "Paragraph actions", "Copy link");
   const link = await page.evaluate(() => navigator.clipboard.readText());
 

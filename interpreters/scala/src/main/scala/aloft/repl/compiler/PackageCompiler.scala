@@ -11,6 +11,8 @@ import aloft.repl.Lists.toJava
   * and a second attempt would give it two different classes of one name.
   */
 private[compiler] object PackageCompiler {
+  private val EmptyPackage =
+    "A package clause covers only its own paragraph, so define the package's classes below it."
 
   def compile(code: String, fileName: String, classPath: String): Compilation = {
     val setup = new CompilerSetup(classPath, Nil)
@@ -19,9 +21,10 @@ private[compiler] object PackageCompiler {
       val source = new BatchSourceFile(fileName, code)
       new global.Run().compileSources(List(source))
       val diagnostics = setup.diagnostics()
+      lazy val defined = topLevelOf(global)(source)
       if (setup.reporter.hasErrors) setup.failed(diagnostics)
+      else if (defined.isEmpty) setup.failed(List(Diagnostic(isError = true, 0, EmptyPackage)))
       else {
-        val defined = topLevelOf(global)(source)
         val names = ParagraphNames(toJava(defined.map(_.name).distinct), toJava(Nil), toJava(Nil))
         setup.succeeded(diagnostics, defined, names, () => ())
       }
