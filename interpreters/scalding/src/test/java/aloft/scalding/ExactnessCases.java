@@ -24,6 +24,15 @@ abstract class ExactnessCases extends OnScalding {
         (whole(Seq("a", "b").map(name => TypedPipe.from(half(name)).toList): _*), stats.get.counters(Stats.ScaldingGroup)("draws"))
       """;
 
+  /** Defines an order that ignores case, and a way to run several pipes at once. */
+  private static final String CASED =
+      """
+      val anyCase = Ordering.by[String, String](_.toLowerCase)
+      val small = TypedPipe.from(List("a" -> 1))
+      val capital = TypedPipe.from(List("A" -> 2))
+      def each(pipes: TypedPipe[Any]*) = execute(Execution.sequence(pipes.map(_.toIterableExecution))).map(_.mkString("+")).mkString(" ")
+      """;
+
   @Test
   void sumsKeysThatCompareEqualButAreNotEqual() throws Exception {
     note.run(
@@ -61,6 +70,95 @@ abstract class ExactnessCases extends OnScalding {
     expect(
         "List(\"cased-sums\", \"cased-tiny\", \"cased-join\", \"prices\").map(rowsOf)",
         "List(12;3, 1;2, 1;2, 2)");
+  }
+
+  /** Either spelling may stand for the group, so exactly one of two filters keeps all of it. */
+  @Test
+  void filtersKeysAfterAGroup() throws Exception {
+    note.run(CASED);
+    expect(
+        """
+        val spelled = TypedPipe.from(List("a" -> 1, "A" -> 2)).group(anyCase)
+        def either(filtered: (String => Boolean) => TypedPipe[(String, Int)]) =
+          List("a", "A").flatMap(key => filtered(_ == key).values.toList).mkString("+")
+        List(
+          either(spelled.sum.toTypedPipe.filterKeys(_)),
+          either(spelled.sum.filterKeys(_).toTypedPipe),
+          either(spelled.filterKeys(_).sum.toTypedPipe),
+          either(spelled.mapValues(_ * 2).filterKeys(_).sum.toTypedPipe),
+          either(spelled.sorted.filterKeys(_).sum.toTypedPipe),
+          either(spelled.sorted.sum.filterKeys(_).toTypedPipe))
+        """,
+        "List(3, 3, 3, 6, 3, 3)");
+  }
+
+  @Test
+  void filtersKeysAfterAJoin() throws Exception {
+    note.run(CASED);
+    expect(
+        """
+        def matched = small.group(anyCase).leftJoin(capital.group(anyCase))
+        each(
+          small.hashLeftJoin(capital.group(anyCase)).filterKeys(_ == "a").values,
+          matched.toTypedPipe.mapValues(identity).filterKeys(_ == "a").values,
+          matched.filterKeys(_ == "a").values)
+        """,
+        "(1,Some(2)) (1,Some(2)) (1,Some(2))");
+  }
+
+  @Test
+  void filtersKeysOfOneSideBeforeAJoin() throws Exception {
+    note.run(CASED);
+    expect(
+        """
+        def own = capital.group(anyCase)
+        List(
+          each(small.hashJoin(own.filterKeys(_ == "A")).values),
+          each(small.group(anyCase).join(own.sum.filterKeys(_ == "A")).values),
+          each(small.group(anyCase).join(own.sum.toTypedPipe.filterKeys(_ == "A").group(anyCase)).values),
+          each(small.group(anyCase).join(own.sum.filter(_._1 == "A")).values))
+        """,
+        "List((1,2), (1,2), (1,2), (1,2))");
+  }
+
+  @Test
+  void filtersKeysOnce() throws Exception {
+    note.run(DRAWN);
+    expect(
+        """
+        def twice = numbers.flatMap(n => List(n -> 1, n -> 2)).group
+        def once = numbers.map(_ -> 1).group
+        def tested[V](pipe: TypedPipe[(Int, V)])(expected: List[V] => Boolean) = {
+          val (rows, counters) = execute(pipe.toIterableExecution.getCounters)
+          (rows.nonEmpty && rows.groupBy(_._1).values.forall(same => expected(same.map(_._2).toList)), counters(draws))
+        }
+        List(
+          tested(once.outerJoin(once).toTypedPipe.filterKeys(_ => coin()))(_ == List((Some(1), Some(1)))),
+          tested(twice.outerJoin(once).filterKeys(_ => coin()).toTypedPipe)(_.map(_._2) == List(Some(1), Some(1))),
+          tested(twice.filterKeys(_ => coin()).join(once).toTypedPipe)(_.size == 2),
+          tested(twice.join(twice.filterKeys(_ => coin())).toTypedPipe)(_.size == 4),
+          tested(twice.join(once.join(twice).filterKeys(_ => coin())).toTypedPipe)(_.size == 4),
+          tested(twice.toTypedPipe.hashJoin(twice.filterKeys(_ => coin())))(_.size == 4)
+        ).mkString
+        """,
+        "(true,200)".repeat(6));
+  }
+
+  @Test
+  void keepsARandomSplitForSeparateRunsOnceItIsForced() throws Exception {
+    note.run(DRAWN);
+    expect(
+        """
+        val (heads, tails) = numbers.partition(_ => coin())
+        val forced = heads.forceToDiskExecution.zip(tails.forceToDiskExecution)
+        val apart = forced.flatMap { case (a, b) =>
+          val limited = Execution.withParallelism(Seq(a, b).map(_.toIterableExecution), 2)
+          limited.zip(Execution.withConfig(a.toIterableExecution)(_ + ("a" -> "b")).zip(b.toIterableExecution))
+        }
+        val ((inParallel, (configured, usual)), drawCounts) = execute(apart.getCounters)
+        (whole(inParallel: _*), whole(configured, usual), drawCounts(draws))
+        """,
+        "(true,true,200)");
   }
 
   @Test

@@ -72,6 +72,12 @@ def next(random: scala.util.Random, keys: Keys, label: String, in: Both, other: 
     case 2 =>
       val pipe = in.pipe.flatMap { row => calls.inc(); List.fill(row._2.abs % 3)(row) }
       one("flatMap", pipe, in.rows.flatMap(row => List.fill(row._2.abs % 3)(row)), in.rows.size)
+    case 3 if n == 1 =>
+      val pipe = left.filterKeys { key => calls.inc(); keys.classOf(key) != 1 }.toTypedPipe
+      one("filterGroups", pipe, in.rows.filter(_._1 != 1), grouped(in.rows).size)
+    case 3 if n == 2 =>
+      val pipe = in.pipe.filterKeys { key => calls.inc(); keys.classOf(key) != 1 }
+      one("filterKeys", pipe, in.rows.filter(_._1 != 1), in.rows.size)
     case 3 =>
       one("filter", in.pipe.filter { row => calls.inc(); row._2 % n == 0 }, in.rows.filter(_._2 % n == 0), in.rows.size)
     case 4 => one("sum", left.sum.withReducers(n).toTypedPipe, grouped(in.rows).map { case (k, vs) => (k, vs.sum) })

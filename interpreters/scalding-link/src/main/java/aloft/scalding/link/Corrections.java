@@ -21,6 +21,8 @@ final class Corrections {
   private static final String RULES = "Lscala/collection/Seq;";
   private static final String FLOW = "Lcascading/flow/FlowDef;";
   private static final String THREADS = "Lscala/concurrent/ExecutionContext;";
+  private static final String GROUPS = "L" + SCALDING + "typed/KeyedListLike;";
+  private static final String JOIN = SCALDING + "typed/CoGrouped";
   private static final String PROCESS = "cascading/flow/FlowProcess";
 
   private Corrections() {}
@@ -54,6 +56,14 @@ final class Corrections {
         case SCALDING + "typed/TypedPipe.partition":
           String withPipe = "(L" + type.name + ";" + method.desc.substring(1);
           delegate(method, 0, call(OWN + "Partition", "split", withPipe));
+          break;
+        case SCALDING + "typed/CoGrouped.filterKeys":
+        case SCALDING + "typed/IdentityReduce.filterKeys":
+        case SCALDING + "typed/IdentityValueSortedReduce.filterKeys":
+        case SCALDING + "typed/IteratorMappedReduce.filterKeys":
+        case SCALDING + "typed/UnsortedIdentityReduce.filterKeys":
+        case SCALDING + "typed/ValueSortedReduce.filterKeys":
+          filterWholeGroups(method);
           break;
         case BACKEND + ".defaultOptimizationRules":
           adjustReturnedRules(method);
@@ -95,6 +105,22 @@ final class Corrections {
             unknown,
             new FrameNode(Opcodes.F_SAME1, 0, null, 1, new Object[] {PROCESS}),
             new InsnNode(Opcodes.POP)));
+  }
+
+  /**
+   * Replaces the methods that are called through Scalding's interfaces. Each step also has one that
+   * returns its own class, which Scalding calls only to drop all keys.
+   */
+  private static void filterWholeGroups(MethodNode method) {
+    boolean ofJoin = method.desc.endsWith(")L" + JOIN + ";");
+    if (ofJoin || method.desc.endsWith(")" + GROUPS)) {
+      String descriptor = "(" + GROUPS + "Lscala/Function1;)" + GROUPS;
+      delegate(method, 0, call(OWN + "KeyFilters", "ofGroups", descriptor));
+    }
+    if (ofJoin) {
+      method.instructions.insertBefore(
+          method.instructions.getLast(), new TypeInsnNode(Opcodes.CHECKCAST, JOIN));
+    }
   }
 
   /** Replaces the body with a call that takes two of the method's variables, from the given one. */

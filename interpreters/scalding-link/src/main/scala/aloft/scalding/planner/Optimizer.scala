@@ -28,12 +28,13 @@ object Optimizer {
     * one pipe early, or a function after it would see each row only once.
     */
   private val Safe: Rules =
-    Seq(DescribeLater, Forks.RemoveBeforeSelfMerge, MapSideKeys, Joins.DistinctFirst)
+    Seq(DescribeLater, Forks.RemoveBeforeSelfMerge, MapSideKeys) ++
+      Seq(KeyFilters.BeforeJoins, Joins.DistinctFirst)
 
   /** For pipes that are planned together, given the rules that Scalding would apply. */
   def rules(usual: Rules): Rules =
-    Seq(Forks.RemoveAll, RemoveUselessFork, SharedReducers, Forks.AfterShared, DescribeLater) ++
-      Seq(DiamondToFlatMap) ++ usual.filterNot(Replaced) ++ Safe
+    Seq(KeyFilters.StayInPlace, Forks.RemoveAll, RemoveUselessFork, SharedReducers) ++
+      Seq(Forks.AfterShared, DescribeLater, DiamondToFlatMap) ++ usual.filterNot(Replaced) ++ Safe
 
   /** `toPipe` compiles a pipe before it is known who else will use its parts. So it fuses no
     * functions, except after a trap, which has to receive the rows as they were at that point.
