@@ -93,14 +93,17 @@ record Lakehouse(SparkSetup setup, Set<TableFormat> formats) {
   }
 
   /**
-   * Adds the extensions and the catalogs. Delta Lake comes first, so it gets the default catalog.
+   * Adds the extensions and the catalogs. Iceberg gets one of its own: as the default catalog, it
+   * would take over CREATE VIEW, which it cannot do without a metastore.
    */
   void configure(SparkProperties properties) {
     for (TableFormat format : formats) {
       if (Words.items(properties.get(EXTENSIONS)).noneMatch(format.extension::equals)) {
         properties.add(EXTENSIONS, format.extension);
       }
-      properties.values.putIfAbsent(SESSION_CATALOG, format.sessionCatalog);
+    }
+    if (formats.contains(DELTA)) {
+      properties.values.putIfAbsent(SESSION_CATALOG, DELTA.sessionCatalog);
     }
     if (formats.contains(DELTA) && setup.runsTasksInDriver()) {
       // Delta Lake's default of 50 tasks for each reading of a table's log suits a cluster.

@@ -177,8 +177,26 @@ class LakehouseTest extends WithSpark {
   }
 
   @Test
-  void icebergAloneSharesTheDefaultCatalogWithSparksOwnFormats() {
+  void icebergLeavesTheDefaultCatalogItsViews() {
     configureQuick(Map.of(PROPERTY, "iceberg"));
+    String code =
+        """
+        %sql create table iceberg.default.viewed as select 4 n;
+        create view over_iceberg as select n from iceberg.default.viewed;
+        select * from over_iceberg
+        """;
+
+    assertThat(succeed(note(), code)).endsWith("n\n4\n");
+  }
+
+  @Test
+  void icebergCanShareTheDefaultCatalogWithSparksOwnFormats() {
+    configureQuick(
+        Map.of(
+            PROPERTY,
+            "iceberg",
+            "spark.sql.catalog.spark_catalog",
+            "org.apache.iceberg.spark.SparkSessionCatalog"));
     TestNote note = note();
 
     assertThat(mergeInSql(note, "iceberg", "default.alone")).isEqualTo("30 510");
@@ -200,7 +218,6 @@ class LakehouseTest extends WithSpark {
             "spark.range(1).write.mode(\"append\").saveAsTable(\"alone\")",
             "spark.range(1).write.mode(\"overwrite\").saveAsTable(\"ALONE\")",
             "%sql create table alone (n int) stored as orc",
-            "%sql create view alone as select 1",
             "%sql alter table in_avro rename to alone")) {
       assertThat(fail(note, code)).contains("is already an Iceberg table");
     }

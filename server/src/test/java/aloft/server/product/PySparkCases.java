@@ -109,7 +109,7 @@ interface PySparkCases {
             "%sql select 'v_${least}', '${least=}', '$${least}'",
             PYSPARK + "print(spark.sql('select ${least}').first()[0])");
     note.runEach();
-    assertThat(note.output(1)).endsWith("\nv_1\t\t1\n");
+    assertThat(note.output(1)).endsWith("\nv_1\t\t$1\n");
     assertThat(note.staleReasons()).isEmpty();
 
     note.run("spark.conf.set(\"least\", \"2\")");
@@ -118,7 +118,7 @@ interface PySparkCases {
         .containsOnly("Uses `${least}`, which paragraph 1 defined again");
     assertThat(note.runStale()).hasSize(2);
     assertThat(note.output(2)).isEqualTo("2\n");
-    assertThat(note.runWith(1, Map.of("least", "7"))).endsWith("\nv7\t7\t2\n");
+    assertThat(note.runWith(1, Map.of("least", "7"))).endsWith("\nv7\t7\t$2\n");
   }
 
   @Test

@@ -23,7 +23,6 @@ import org.apache.spark.sql.catalyst.plans.logical.V2CreateTablePlan;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.execution.command.AlterTableRenameCommand;
 import org.apache.spark.sql.execution.command.CreateTableLikeCommand;
-import org.apache.spark.sql.execution.command.CreateViewCommand;
 import org.apache.spark.sql.execution.command.DropDatabaseCommand;
 import scala.Option;
 
@@ -52,8 +51,6 @@ record IcebergNameCheck(SparkSession session, Path warehouse, Set<String> catalo
       requireFree(new TableIdentifier(rename.newName().table(), rename.oldName().database()));
     } else if (plan instanceof CreateTableLikeCommand create) {
       requireFree(create.targetTable());
-    } else if (plan instanceof CreateViewCommand view && view.name().database().isDefined()) {
-      requireFree(view.name());
     } else if (plan.nodeName().startsWith("Create")) {
       // Each of the other commands, Hive's included, holds the definition of its new table.
       IntStream.range(0, plan.productArity())
