@@ -11,6 +11,7 @@ import aloft.spark.SparkEngine;
 import aloft.spark.jobs.RunJobs;
 import java.util.List;
 import java.util.OptionalInt;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -83,10 +84,19 @@ public final class SqlInterpreter implements Interpreter {
       SparkSession spark, Statement statement, int limit, RunContext context) throws Exception {
     // A pool serves its jobs in order, so queries that run side by side need one each.
     String own = context.sessionId() + ":sql:" + Thread.currentThread().getId();
-    spark
-        .sparkContext()
-        .setLocalProperty(RunJobs.POOL, context.properties().getOrDefault("pool", own));
-    Dataset<Row> result = spark.sql(statement.text());
+    SparkContext jobs = spark.sparkContext();
+    String runsPool = jobs.getLocalProperty(RunJobs.POOL);
+    jobs.setLocalProperty(RunJobs.POOL, context.properties().getOrDefault("pool", own));
+    try {
+      return show(spark.sql(statement.text()), statement, limit, context);
+    } finally {
+      // Otherwise this thread's next run would take it for a pool that the user's code has chosen.
+      jobs.setLocalProperty(RunJobs.POOL, runsPool);
+    }
+  }
+
+  private Dataset<Row> show(Dataset<Row> result, Statement statement, int limit, RunContext context)
+      throws Exception {
     if (statement.firstWord().equals("EXPLAIN")) {
       result.collectAsList().forEach(row -> context.print(row.mkString() + "\n"));
     } else if (result.schema().fields().length > 0) {
