@@ -53,11 +53,9 @@ test("a report shows outputs alone, and a link leads to one paragraph", async ({
   const last = paragraph(page, -1);
   await last.scrollIntoViewIfNeeded();
   // The frame above grows once it has loaded, which would move the button away from a click.
-  await paragraph(page, -3).scrollIntoViewIfNeeded();
   await expect
-    .poll(async () => (await paragraph(page, -3).boundingBox())?.height)
+    .poll(async () => (await paragraph(page, -3).boundingBox())?.height ?? 0)
     .toBeGreaterThan(500);
-  await last.scrollIntoViewIfNeeded();
   await choose(last, "Paragraph actions", "Copy link");
   const link = await page.evaluate(() => navigator.clipboard.readText());
 
