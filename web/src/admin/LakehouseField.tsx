@@ -5,7 +5,7 @@ import type { PartProps } from "./settings";
 const USAGE: Record<Lakehouse, string> = {
   none: "Tables use Spark's own formats, such as Parquet, ORC and Avro.",
   delta: "Make a table with CREATE TABLE name USING delta.",
-  iceberg: "Make a table with CREATE TABLE name USING iceberg.",
+  iceberg: "Make a table with CREATE TABLE iceberg.default.name.",
   "delta,iceberg":
     "Make a table with CREATE TABLE name USING delta, or with CREATE TABLE iceberg.default.name.",
 };
