@@ -10,6 +10,7 @@ import aloft.server.access.auth.Permissions;
 import aloft.server.api.service.Services;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.notebook.Notebook;
+import aloft.server.platform.ApiException;
 import aloft.server.platform.HeapGuard;
 import aloft.server.platform.Json;
 import aloft.server.platform.Threads;
@@ -17,6 +18,7 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentTooLargeResponse;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +42,11 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Routes {
   /** Works out who may make a call. */
   public interface Rule extends Function<Call, Access> {}
+
+  /** Reads a request's body as it arrives, and returns the body of the reply. */
+  public interface Upload {
+    Object take(Call call, InputStream body) throws IOException;
+  }
 
   /** What a handler returns if the envelope's message is part of its answer. */
   public record WithMessage(String message, @Nullable Object body) {}
@@ -93,15 +100,26 @@ public final class Routes {
 
   /** A {@code POST} whose body is a note's file, which may be larger than the heap. */
   public void upload(String path, Rule rule, BiFunction<Call, ObjectNode, Object> handler) {
+    uploadBytes(
+        path,
+        rule,
+        (call, body) ->
+            notebook.blobs().withUpload(body, "The file", file -> handler.apply(call, file)));
+  }
+
+  /** The same for a file of any kind. */
+  public void uploadBytes(String path, Rule rule, Upload handler) {
     listed.add(new Route(HandlerType.POST.name(), path, rule));
     routes.post(
         path,
         request -> {
           Call call = admit(request, path, rule);
           BlobStore.checkUpload(request.req().getContentLengthLong());
-          succeed(
-              request,
-              notebook.withUpload(request.bodyInputStream(), file -> handler.apply(call, file)));
+          try {
+            succeed(request, handler.take(call, request.bodyInputStream()));
+          } catch (IOException failure) {
+            throw ApiException.cannotStore(failure);
+          }
         });
   }
 

@@ -8,19 +8,21 @@ import aloft.server.api.http.Call;
 import aloft.server.api.http.ReplyStream;
 import aloft.server.api.http.Routes;
 import aloft.server.api.service.Services;
+import aloft.server.notes.format.Engine;
+import aloft.server.notes.format.ImportedNote;
 import aloft.server.notes.format.Ipynb;
-import aloft.server.notes.format.NoteJson;
+import aloft.server.notes.format.NoteImport;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
-import aloft.server.notes.model.NotePath;
-import aloft.server.platform.Json;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Objects;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.Optional;
 
 /** Notes from the files that people have and as Jupyter's, and the outputs that are on disk. */
 public record FileRoutes(Services services) {
   public void addTo(Routes routes) {
-    routes.upload("/api/v1/notes", USER, this::importFile);
+    routes.uploadBytes("/api/v1/notes", USER, this::importFile);
     routes.file("/api/v1/notes/{note}/ipynb", READER, this::ipynb);
     routes.query(
         GET,
@@ -34,17 +36,19 @@ public record FileRoutes(Services services) {
   }
 
   /** Unlike Zeppelin's import, this finds a path for the note whatever it is called. */
-  private NoteId importFile(Call call, ObjectNode file) {
-    String name = Json.text(file, "name");
-    if (name.isBlank()) {
-      name =
-          Objects.requireNonNullElse(call.request().queryParam("fileName"), "")
-              .replaceFirst("(?i)\\.(ipynb|zpln|json)$", "");
-    }
-    NotePath path = NotePath.tidied(name).outOfTrash();
+  private Object importFile(Call call, InputStream body) throws IOException {
+    String fileName = Objects.requireNonNullElse(call.request().queryParam("fileName"), "");
+    Optional<Engine> engine =
+        Optional.ofNullable(call.request().queryParam("engine")).map(Engine::named);
+    NoteImport.Options options =
+        new NoteImport.Options(services.notebook().blobs(), "The file", engine);
+    return NoteImport.read(fileName, body, options, read -> add(read.only(), call.user()));
+  }
+
+  private NoteId add(ImportedNote note, String user) {
     return services
         .notebook()
-        .atFreePath(path, free -> services.importNote(NoteJson.readCopy(free, file), call.user()));
+        .atFreePath(note.path(), free -> services.importNote(note.toNote(free), user));
   }
 
   private void ipynb(Call call) {

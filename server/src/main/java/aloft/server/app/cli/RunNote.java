@@ -45,7 +45,7 @@ final class RunNote implements Callable<Integer> {
 
   @CommandLine.Parameters(
       paramLabel = "NOTE_FILE",
-      description = "A .zpln, note.json or .ipynb file. It is never changed.")
+      description = "A note in any format that can be imported. It is never changed.")
   private Path input = Path.of("");
 
   @Option(
@@ -74,6 +74,7 @@ final class RunNote implements Callable<Integer> {
       description = "Whose stored credentials the run uses. Default: ${DEFAULT-VALUE}")
   private String credentialsOf = Accounts.ADMIN;
 
+  @Mixin private final EngineOption engine = new EngineOption();
   @Mixin private final ConfOption conf = new ConfOption();
 
   private final PrintWriter out = new PrintWriter(System.out, false, UTF_8);
@@ -97,13 +98,13 @@ final class RunNote implements Callable<Integer> {
   }
 
   private int prepareAndRun() throws IOException {
-    NoteFiles files = new NoteFiles(input, Optional.ofNullable(output));
+    NoteFiles files = new NoteFiles(input, Optional.ofNullable(output), engine.chosen());
     Parameters parameters;
     Note note;
     HeadlessServices services;
     try {
       parameters = Parameters.parse(pairs);
-      note = parameters.filledInto(files.read());
+      note = parameters.filledInto(files.read(each -> errors.println("aloft: warning: " + each)));
       files.checkOutput();
       if (data != null && Files.isRegularFile(data)) {
         throw BAD_REQUEST.because("--data names " + data + ", which is not a folder.");

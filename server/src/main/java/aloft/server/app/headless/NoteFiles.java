@@ -5,12 +5,13 @@ import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.notes.blob.Blob;
 import aloft.server.notes.blob.BlobStore;
+import aloft.server.notes.format.Engine;
+import aloft.server.notes.format.ImportedNote;
 import aloft.server.notes.format.Ipynb;
+import aloft.server.notes.format.NoteImport;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
-import aloft.server.notes.model.NotePath;
-import aloft.server.platform.ApiException;
 import aloft.server.platform.ByteWriter;
 import aloft.server.platform.Json;
 import aloft.server.results.table.Tables;
@@ -24,22 +25,33 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The file that is run, which is only ever read, and the one that is written. */
-public record NoteFiles(Path input, Optional<Path> output) {
+public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engine) {
   private static final List<String> FORMATS = List.of("zpln", "json", "ipynb", "html", "htm");
 
-  /** The note without the outputs of whatever is to be run, so that no old one passes for new. */
-  public Note read() {
+  /**
+   * Returns the note without the outputs of whatever is to be run, so that no old one passes for
+   * new. The listener hears what could not be carried over from the file.
+   */
+  public Note read(Consumer<String> warnings) {
     if (Files.isDirectory(input) || !Files.isReadable(input)) {
       throw BAD_REQUEST.because("There is no note file to read at " + input + ".");
     }
     try (InputStream file = Files.newInputStream(input)) {
       Path scratch = Files.createTempDirectory("aloft-note");
       try {
-        return new BlobStore(scratch).withUpload(file, input.toString(), this::read);
+        return NoteImport.read(
+            String.valueOf(input.getFileName()),
+            file,
+            new NoteImport.Options(new BlobStore(scratch), input.toString(), engine),
+            read -> {
+              read.only().warnings().forEach(warnings);
+              return toRun(read.only());
+            });
       } finally {
         Files.delete(scratch);
       }
@@ -48,14 +60,15 @@ public record NoteFiles(Path input, Optional<Path> output) {
     }
   }
 
-  private Note read(ObjectNode file) {
+  private static Note toRun(ImportedNote imported) {
+    ObjectNode file = imported.file();
     for (JsonNode entry : file.path(NoteJson.PARAGRAPHS)) {
       if (!entry.path("config").path("enabled").asBoolean(true)) {
         // These outputs are kept, and the file's blobs are about to be deleted.
         ((ObjectNode) entry).setAll((ObjectNode) Blob.inline(entry, "A paragraph's output"));
       }
     }
-    Note note = NoteJson.readCopy(pathOf(file), file);
+    Note note = imported.toNote(imported.path());
     // Its code may name it.
     String id = Json.text(file, "id");
     return note.at(id.matches("[A-Za-z0-9-]{1,40}") ? new NoteId(id) : note.id(), note.path())
@@ -63,16 +76,6 @@ public record NoteFiles(Path input, Optional<Path> output) {
             note.paragraphs().stream()
                 .map(each -> each.display().enabled() ? each.unrun() : each)
                 .toList());
-  }
-
-  private NotePath pathOf(ObjectNode file) {
-    String stem = String.valueOf(input.getFileName()).replaceFirst("\\.[^.]*$", "");
-    String name = Json.text(file, "name");
-    try {
-      return NotePath.parse(name.isBlank() ? stem : name);
-    } catch (ApiException unfit) {
-      return NotePath.parse("Note");
-    }
   }
 
   /** Refuses before the run what would otherwise lose its result. */

@@ -3,6 +3,7 @@ package aloft.server.notes.notebook;
 import static aloft.server.platform.ApiException.Reason.NOTE_NOT_FOUND;
 
 import aloft.server.notes.blob.BlobStore;
+import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.files.DeletionLog;
 import aloft.server.notes.files.FolderWatcher;
 import aloft.server.notes.files.Journal;
@@ -22,7 +23,6 @@ import aloft.server.platform.Throttler;
 import aloft.server.platform.store.Database;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,7 +42,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The collection of all notes. It knows which notes exist, where each one's file is, and which
@@ -147,13 +146,9 @@ public final class Notebook implements Closeable {
     return folder.root();
   }
 
-  /** Reads an uploaded note file, which is valid only until the action returns. */
-  public <T> T withUpload(InputStream upload, Function<ObjectNode, T> action) {
-    try {
-      return folder.blobs().withUpload(upload, "The file", action);
-    } catch (IOException failure) {
-      throw ApiException.cannotStore(failure);
-    }
+  /** Where the large outputs of an uploaded file are kept while it is read. */
+  public BlobStore blobs() {
+    return folder.blobs();
   }
 
   /** By path. */
