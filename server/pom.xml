@@ -111,6 +111,11 @@
       <version>11.39</version>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.angus</groupId>
+      <artifactId>angus-mail</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.18.0</version>
@@ -168,6 +173,19 @@
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.icegreen</groupId>
+      <artifactId>greenmail</artifactId>
+      <version>2.1.13</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It is a second copy of Angus Mail. -->
+        <exclusion>
+          <groupId>org.eclipse.angus</groupId>
+          <artifactId>jakarta.mail</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.unboundid</groupId>
