@@ -51,8 +51,16 @@ public final class Routes {
   /** What a handler returns if the envelope's message is part of its answer. */
   public record WithMessage(String message, @Nullable Object body) {}
 
-  /** The method of a socket is {@link #SOCKET}. */
-  public record Route(String method, String path, Rule rule) {}
+  /**
+   * The method of a socket is {@link #SOCKET}.
+   *
+   * @param fields null if the body is a file, or if unknown fields are ignored as in Zeppelin
+   */
+  public record Route(String method, String path, Rule rule, @Nullable BodyFields fields) {
+    Route(String method, String path, Rule rule) {
+      this(method, path, rule, null);
+    }
+  }
 
   public static final String SOCKET = "SOCKET";
 
@@ -93,9 +101,24 @@ public final class Routes {
     return call -> new Access.OnNote(call.noteId(), needed);
   }
 
+  /** Aloft's own calls take only the fields that they declare. Zeppelin's take any. */
+  private static @Nullable BodyFields defaultFields(String path) {
+    return path.startsWith("/api/v1/") ? BodyFields.NONE : null;
+  }
+
   /** A route that replies with a body. */
   public void query(HandlerType method, String path, Rule rule, Function<Call, Object> handler) {
-    add(method, path, rule, call -> succeed(call.request(), handler.apply(call)));
+    query(method, path, rule, defaultFields(path), handler);
+  }
+
+  /** The same for a request whose body may have these fields. */
+  public void query(
+      HandlerType method,
+      String path,
+      Rule rule,
+      @Nullable BodyFields fields,
+      Function<Call, Object> handler) {
+    add(method, path, rule, fields, call -> succeed(call.request(), handler.apply(call)));
   }
 
   /** A {@code POST} whose body is a note's file, which may be larger than the heap. */
@@ -125,7 +148,17 @@ public final class Routes {
 
   /** A route that replies without a body. */
   public void command(HandlerType method, String path, Rule rule, Consumer<Call> handler) {
-    add(method, path, rule, handler.andThen(call -> succeed(call.request(), null)));
+    command(method, path, rule, defaultFields(path), handler);
+  }
+
+  /** The same for a request whose body may have these fields. */
+  public void command(
+      HandlerType method,
+      String path,
+      Rule rule,
+      @Nullable BodyFields fields,
+      Consumer<Call> handler) {
+    add(method, path, rule, fields, handler.andThen(call -> succeed(call.request(), null)));
   }
 
   /** A route that holds no thread while it waits long for its reply. */
@@ -134,7 +167,7 @@ public final class Routes {
       String path,
       Rule rule,
       Function<Call, CompletableFuture<Optional<Object>>> handler) {
-    add(method, path, rule, call -> replyLater(call.request(), handler.apply(call)));
+    add(method, path, rule, defaultFields(path), call -> replyLater(call.request(), handler.apply(call)));
   }
 
   private static void replyLater(Context request, CompletableFuture<Optional<Object>> body) {
@@ -168,13 +201,14 @@ public final class Routes {
         HandlerType.GET,
         path,
         rule,
+        null,
         call ->
             call.request().result(handler.apply(call)).contentType("text/plain; charset=utf-8"));
   }
 
   /** A route whose handler makes the whole reply. */
   public void raw(HandlerType method, String path, Rule rule, Consumer<Call> handler) {
-    add(method, path, rule, handler);
+    add(method, path, rule, null, handler);
   }
 
   /** The same for a {@code GET}. */
@@ -192,8 +226,13 @@ public final class Routes {
     return List.copyOf(listed);
   }
 
-  private void add(HandlerType method, String path, Rule rule, Consumer<Call> handler) {
-    listed.add(new Route(method.name(), path, rule));
+  private void add(
+      HandlerType method,
+      String path,
+      Rule rule,
+      @Nullable BodyFields fields,
+      Consumer<Call> handler) {
+    listed.add(new Route(method.name(), path, rule, fields));
     routes.addHttpHandler(
         method,
         path,
@@ -207,6 +246,9 @@ public final class Routes {
               bytes,
               "The request",
               () -> {
+                if (fields != null) {
+                  fields.check(call.body());
+                }
                 handler.accept(call);
                 return call;
               });

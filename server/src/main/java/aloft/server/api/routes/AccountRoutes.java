@@ -1,5 +1,7 @@
 package aloft.server.api.routes;
 
+import aloft.server.access.auth.ApiTokens;
+import aloft.server.api.http.BodyFields;
 import static aloft.server.api.http.Call.requiredText;
 import static aloft.server.api.http.Routes.ADMIN;
 import static aloft.server.api.http.Routes.PUBLIC;
@@ -72,7 +74,7 @@ public record AccountRoutes(Services services, Accounts accounts, ServerAddress 
     addUsers(routes);
     addClaims(routes);
     routes.query(GET, TOKENS, USER, call -> accounts.keys.apiTokens.of(call.user()));
-    routes.query(POST, TOKENS, USER, this::createToken);
+    routes.query(POST, TOKENS, USER, BodyFields.named("name", "expiresAt").orReply(ApiTokens.ApiToken.class), this::createToken);
     routes.command(
         DELETE,
         TOKENS + "/{token}",
@@ -83,20 +85,20 @@ public record AccountRoutes(Services services, Accounts accounts, ServerAddress 
   private void addLogins(Routes routes) {
     routes.query(
         GET, LOGIN, PUBLIC, call -> Map.of("provider", accounts.logins.provider().isPresent()));
-    routes.query(POST, LOGIN, PUBLIC, this::logIn);
+    routes.query(POST, LOGIN, PUBLIC, BodyFields.named("user", "password"), this::logIn);
     routes.query(
         POST,
         LOGIN + "/departure",
         PUBLIC,
         call -> accounts.logins.toProvider(serverAddress.root(call.request())));
-    routes.query(POST, LOGIN + "/arrival", PUBLIC, this::arrive);
+    routes.query(POST, LOGIN + "/arrival", PUBLIC, BodyFields.named("secret", "query"), this::arrive);
     routes.command(POST, "/api/v1/logout", USER, call -> accounts.keys.logOut(call.caller()));
     routes.query(
         GET,
         "/api/v1/me",
         USER,
         call -> accounts.userRegistry.find(call.user()).map(this::profile));
-    routes.query(PUT, "/api/v1/password", USER, this::changePassword);
+    routes.query(PUT, "/api/v1/password", USER, BodyFields.named("current", "password"), this::changePassword);
   }
 
   private void addUsers(Routes routes) {
@@ -113,6 +115,7 @@ public record AccountRoutes(Services services, Accounts accounts, ServerAddress 
         PUT,
         USERS + "/{user}",
         ADMIN,
+        BodyFields.named("password"),
         call ->
             accounts.setPassword(
                 call.inPath("user"), requiredText(call.body(), "password"), call.user()));
@@ -120,6 +123,7 @@ public record AccountRoutes(Services services, Accounts accounts, ServerAddress 
         PUT,
         USERS + "/{user}/roles",
         ADMIN,
+        BodyFields.named("roles").orReply(Profile.class),
         call ->
             accounts.setRoles(call.inPath("user"), Call.texts(call.body(), "roles"), call.user()));
     routes.query(

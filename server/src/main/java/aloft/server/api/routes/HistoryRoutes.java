@@ -1,5 +1,7 @@
 package aloft.server.api.routes;
 
+import aloft.server.api.http.BodyFields;
+import aloft.server.notes.revision.Checkpoint;
 import static aloft.server.api.http.Routes.READER;
 import static aloft.server.api.http.Routes.USER;
 import static aloft.server.api.http.Routes.WRITER;
@@ -28,8 +30,8 @@ public record HistoryRoutes(Services services) {
 
   public void addTo(Routes routes) {
     routes.query(GET, ALL, READER, call -> services.revisions().list(call.noteId()));
-    routes.query(POST, ALL, WRITER, this::save);
-    routes.query(POST, "/api/v1/trash/preview", USER, this::previewDeletion);
+    routes.query(POST, ALL, WRITER, BodyFields.named("message").orReply(Checkpoint.class), this::save);
+    routes.query(POST, "/api/v1/trash/preview", USER, BodyFields.named("noteIds"), this::previewDeletion);
     routes.query(GET, ONE, READER, this::read);
     routes.query(
         GET,
@@ -37,11 +39,12 @@ public record HistoryRoutes(Services services) {
         READER,
         call -> read(call).storedOutput(call.inPath("output")));
     routes.query(GET, ONE + "/differences", READER, this::differences);
-    routes.command(POST, ONE + "/restore", WRITER, this::restore);
+    routes.command(POST, ONE + "/restore", WRITER, BodyFields.named("paragraphId"), this::restore);
     routes.query(
         POST,
         ONE + "/paragraphs/{paragraph}/outputs/{index}/rows",
         READER,
+        TableRoutes.QUERY_FIELDS,
         call -> TableRoutes.queryPast(services.tables(), read(call), call));
   }
 

@@ -1,5 +1,6 @@
 package aloft.server.api.routes;
 
+import aloft.server.api.http.BodyFields;
 import static aloft.server.api.http.Routes.READER;
 import static aloft.server.api.http.Routes.RUNNER;
 import static aloft.server.api.http.Routes.USER;
@@ -29,12 +30,13 @@ import tools.jackson.databind.JsonNode;
 public record ScheduleRoutes(Notebook notebook, Schedules schedules, Tables tables) {
   private static final String SCHEDULE = "/api/v1/notes/{note}/schedule";
   private static final String RUNS = SCHEDULE + "/runs";
+  private static final BodyFields TIMING = BodyFields.of(Timing.class).orReply(ScheduleInfo.class);
 
   public void addTo(Routes routes) {
     routes.query(GET, "/api/v1/schedules", USER, call -> schedules.all(call.user()));
-    routes.query(POST, "/api/v1/schedules/preview", USER, this::preview);
+    routes.query(POST, "/api/v1/schedules/preview", USER, TIMING, this::preview);
     routes.query(GET, SCHEDULE, READER, this::info);
-    routes.query(PUT, SCHEDULE, RUNNER, this::set);
+    routes.query(PUT, SCHEDULE, RUNNER, TIMING, this::set);
     routes.command(DELETE, SCHEDULE, RUNNER, call -> schedules.remove(call.noteId(), call.user()));
     routes.command(
         POST, SCHEDULE + "/pause", RUNNER, call -> schedules.pause(call.noteId(), call.user()));
@@ -57,6 +59,7 @@ public record ScheduleRoutes(Notebook notebook, Schedules schedules, Tables tabl
         POST,
         RUNS + "/{run}/paragraphs/{paragraph}/outputs/{index}/rows",
         READER,
+        TableRoutes.QUERY_FIELDS,
         call -> TableRoutes.queryPast(tables, outputs(call), call));
     routes.command(
         POST,

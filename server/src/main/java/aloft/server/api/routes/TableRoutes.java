@@ -1,5 +1,6 @@
 package aloft.server.api.routes;
 
+import aloft.server.api.http.BodyFields;
 import static aloft.server.api.http.Routes.PUBLIC;
 import static aloft.server.api.http.Routes.READER;
 import static aloft.server.api.http.Routes.RUNNER;
@@ -44,6 +45,8 @@ import tools.jackson.core.JacksonException;
 
 /** The calls about a table's rows. */
 public final class TableRoutes {
+  static final BodyFields QUERY_FIELDS = BodyFields.of(TableQuery.class);
+
   private static final String NOTE = "/api/v1/notes/{note}";
   private static final String IN_NOTE = "/paragraphs/{paragraph}/outputs/{index}/rows";
   private static final String ROWS = NOTE + IN_NOTE;
@@ -74,9 +77,9 @@ public final class TableRoutes {
     Tables tables = services.tables();
     for (String rows : List.of(ROWS, REPORT_ROWS)) {
       routes.query(
-          POST, rows, READER, call -> tables.query(asked(call), body(call, TableQuery.class)));
+          POST, rows, READER, QUERY_FIELDS, call -> tables.query(asked(call), body(call, TableQuery.class)));
       routes.command(DELETE, rows + "/fetch", RUNNER, call -> tables.cancelFetch(asked(call)));
-      routes.query(POST, rows + "/links", READER, this::link);
+      routes.query(POST, rows + "/links", READER, BodyFields.of(TableQuery.Download.class), this::link);
     }
     routes.file(
         ROWS,
@@ -85,7 +88,7 @@ public final class TableRoutes {
             send(
                 call.request(),
                 export(call, new TableQuery.Download(TableQuery.Selection.ALL, format(call)))));
-    routes.query(POST, "/api/v1/charts/defaults", USER, TableRoutes::chartDefaults);
+    routes.query(POST, "/api/v1/charts/defaults", USER, BodyFields.of(Chart.class), TableRoutes::chartDefaults);
 
     routes.file(
         DOWNLOADS + "{secret}", PUBLIC, call -> send(call.request(), take(call.inPath("secret"))));

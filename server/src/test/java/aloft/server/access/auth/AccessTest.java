@@ -42,7 +42,7 @@ class AccessTest extends WithServer {
   private static final Pattern PLACEHOLDER =
       Pattern.compile("\\b(?:NOTE|PARAGRAPH|PATH|FOLDER|NEW|SETTING)\\b|[{<]\\w+[}>]");
 
-  /** Most requests find all that they need here, and ignore the rest. */
+  /** Most requests find all that they need here, and ignore the rest or are not sent it. */
   private static final String USUAL_FIELDS =
       """
       {"noteId": "NOTE", "noteIds": ["NOTE"], "id": "PARAGRAPH", "paragraphId": "PARAGRAPH",
@@ -161,11 +161,15 @@ class AccessTest extends WithServer {
   private AccessProbe.ProbeResult attempt(AccessProbe visitor, AccessRow entry, TestNote note)
       throws InterruptedException {
     ObjectNode fields = (ObjectNode) Json.MAPPER.readTree(filled(USUAL_FIELDS, note));
+    server.routes().stream()
+        .filter(route -> entry.toString().equals(route.method() + " " + route.path()))
+        .filter(route -> route.fields() != null)
+        .forEach(route -> fields.retain(route.fields().types().keySet()));
     fields.setAll((ObjectNode) Json.MAPPER.readTree(filled(entry.fields, note)));
     String name = entry.name.startsWith("/") ? filled(entry.name, note) : entry.name;
     AccessProbe.ProbeResult outcome = visitor.attempt(entry.way, name, fields);
 
-    assertThat(outcome.text()).as("%s as %s", entry, visitor).doesNotContain("Aloft failed");
+    assertThat(outcome.text()).as("%s as %s", entry, visitor).doesNotContain("Aloft failed", "unknown field");
     if (visitor.rank < NEEDS.indexOf("reader") && !entry.fields.matches(".*(PATH|FOLDER).*")) {
       assertThat(outcome.text()).as("%s as %s", entry, visitor).doesNotContain(PRIVATE);
     }
