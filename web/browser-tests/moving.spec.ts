@@ -76,7 +76,7 @@ test("a bookmark leads to an old note, which shows what it showed", async ({
 });
 
 test.describe(() => {
-  test.use({ excused: /status of 400/ });
+  test.use({ excused: /status of 40[09]/ });
 
   test("files are dropped in, a damaged one says why, and a notebook goes back", async ({
     page,
@@ -86,7 +86,7 @@ test.describe(() => {
     const files = {
       "Cut.zpln": "{",
       "Sales.ipynb": await readFile(NOTEBOOK, "utf8"),
-      "Sales.json": '{"paragraphs": []}',
+      "Costs.json": '{"paragraphs": []}',
     };
     const dataTransfer = await page.evaluateHandle((contents) => {
       const held = new DataTransfer();
@@ -96,8 +96,10 @@ test.describe(() => {
     await page.dispatchEvent("main", "dragover", { dataTransfer });
     await expect(page.locator(".drop-zone")).toBeVisible();
     await page.dispatchEvent("main", "drop", { dataTransfer });
+    await page.getByLabel("JDBC").check();
+    await button(page.getByRole("dialog"), "Import").click();
     await expect(page.locator(".toast")).toHaveText([/Cut.zpln: .*JSON/, "Imported 2 notes."]);
-    await expect(page.getByRole("link", { name: "Sales 2" })).toBeVisible();
+    await expect(page.getByRole("link", { name: "Costs" })).toBeVisible();
 
     await page.getByRole("link", { name: /Broken Damaged: .*JSON at line 2/ }).click();
     await expect(page.locator(".notice")).toContainText("Broken_2BROKEN01.zpln");

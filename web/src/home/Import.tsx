@@ -1,46 +1,49 @@
 import "./import.css";
-import { Upload } from "lucide-react";
+import { FolderUp, Upload } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { importNote } from "../server/files";
-import { counted, messageOf } from "../ui/format";
-import { showError, toast } from "../ui/Toasts";
+import { IconButton } from "../ui/IconButton";
+import { onDemand } from "../ui/onDemand";
+import { showError } from "../ui/Toasts";
+import { type ChosenFile, fromDrop, fromPicker, NOTE_EXTENSIONS } from "./chosenFiles";
+import { importAll, needsDialog, useImport } from "./importing";
 
-/** A file that is refused does not keep the others out. */
-async function importAll(files: File[]) {
-  let imported = 0;
-  for (const file of files) {
-    await importNote(file).then(
-      () => imported++,
-      (error) => showError(`${file.name}: ${messageOf(error)}`),
-    );
-  }
-  if (imported > 0) toast({ text: `Imported ${counted(imported, "note")}.` });
-}
+const ImportDialog = onDemand(() => import("./ImportDialog"));
 
-/** While it is shown, files can also be dropped anywhere on the page. */
+/** While it is shown, files and folders can also be dropped anywhere on the page. */
 export function ImportButton() {
   const picker = useRef<HTMLInputElement>(null);
   const hovering = useDroppedFiles(importAll);
+  const waiting = useImport((state) => state.waiting);
+  const showsDialog = useImport(needsDialog);
+
+  function pick(folder: boolean) {
+    picker.current?.toggleAttribute("webkitdirectory", folder);
+    picker.current?.click();
+  }
+
   return (
     <>
-      <button type="button" className="button" onClick={() => picker.current?.click()}>
-        <Upload /> Import
+      <button type="button" className="button" onClick={() => pick(false)}>
+        <Upload /> {waiting > 1 ? `Importing, ${waiting} to go` : "Import"}
       </button>
+      <IconButton icon={FolderUp} label="Upload a folder of notebooks" onClick={() => pick(true)} />
       <input
         ref={picker}
         type="file"
-        accept=".zpln,.json,.ipynb"
+        accept={NOTE_EXTENSIONS}
         multiple
         hidden
         onChange={({ target }) => {
-          void importAll([...(target.files ?? [])]);
+          void importAll(fromPicker(target.files));
           // Or else choosing the same file again would not count as a change.
           target.value = "";
+          target.removeAttribute("webkitdirectory");
         }}
       />
+      {showsDialog && <ImportDialog />}
       {hovering && (
         <div className="drop-zone">
-          <Upload /> Drop Zeppelin or Jupyter files to import them
+          <Upload /> Drop notebooks, or folders of them, to import them
         </div>
       )}
     </>
@@ -48,7 +51,7 @@ export function ImportButton() {
 }
 
 /** Returns whether files are being held over the page. */
-function useDroppedFiles(onDrop: (files: File[]) => void): boolean {
+function useDroppedFiles(onDrop: (files: ChosenFile[]) => void): boolean {
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
     function follow(event: DragEvent) {
@@ -56,7 +59,7 @@ function useDroppedFiles(onDrop: (files: File[]) => void): boolean {
       event.preventDefault();
       // Leaving one element for another is not leaving the page.
       setHovering(event.type === "dragover" || (event.type !== "drop" && !!event.relatedTarget));
-      if (event.type === "drop") onDrop([...event.dataTransfer.files]);
+      if (event.type === "drop") fromDrop(event.dataTransfer).then(onDrop, showError);
     }
     const hidden = new AbortController();
     for (const type of ["dragover", "dragleave", "drop"] as const) {

@@ -24,13 +24,14 @@ export function fetchWith(token: string, path: string, { method, body }: Call = 
   });
 }
 
-/** Throws an error with the server's message. An error that is not JSON comes from a proxy. */
+/** Throws the server's message, with its code as the cause. A reply that is not JSON is a proxy's. */
 export async function accepted(reply: Promise<Response>): Promise<Response> {
   const response = await reply;
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
   const remedy = response.status === TOO_LARGE ? "Have its limit on uploads raised." : UNREACHABLE;
-  throw new Error(refusal?.message ?? `A proxy answered with status ${response.status}. ${remedy}`);
+  const message = refusal?.message ?? `A proxy answered with status ${response.status}. ${remedy}`;
+  throw new Error(message, { cause: refusal?.code });
 }
 
 export async function bodyOf<Body>(reply: Promise<Response>): Promise<Body> {

@@ -11,9 +11,21 @@ export function save(content: Blob, name: string): void {
   URL.revokeObjectURL(link.href);
 }
 
-export function importNote(file: File): Promise<NoteId> {
-  const path = `v1/notes?fileName=${encodeURIComponent(file.name)}`;
-  return bodyOf(call(path, { method: "POST", body: file }));
+export type Engine = "spark" | "jdbc";
+
+export interface ImportedNote {
+  readonly id: NoteId;
+  readonly path: NotePath;
+  /** What could not be carried over. */
+  readonly warnings: readonly string[];
+}
+
+export function importFile(
+  file: File,
+  options: { fileName: string; folder: string; engine: Engine | "ask" },
+): Promise<{ notes: ImportedNote[]; skipped: string[] }> {
+  const query = new URLSearchParams({ ...options, report: "true" });
+  return bodyOf(call(`v1/notes?${query}`, { method: "POST", body: file }));
 }
 
 export async function exportNote(id: NoteId, path: NotePath): Promise<void> {

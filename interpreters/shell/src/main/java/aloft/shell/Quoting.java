@@ -27,6 +27,9 @@ final class Quoting {
   private static final Pattern IN_DOUBLE_QUOTES =
       Pattern.compile("\\\\.|\\$\\(\\(?|\\$\\[|[\"`]", Pattern.DOTALL);
 
+  /** Such as a date or a version. It is one word to Bash, and cannot be an option or a path. */
+  private static final Pattern WORD = Pattern.compile("\\d[\\w.:-]*+");
+
   /** What has been opened, and not yet closed. */
   private enum Span {
     SINGLE,
@@ -55,7 +58,9 @@ final class Quoting {
                     case DOUBLE -> "${%s}";
                     default -> "";
                   };
-              if (reference.isEmpty()
+              if (!evaluates(open) && reference.isEmpty() && WORD.matcher(value.text()).matches()) {
+                return value.text();
+              } else if (reference.isEmpty()
                   || value.name().isEmpty()
                   || (!value.trusted() && evaluates(open))) {
                 return asCode(before, value);

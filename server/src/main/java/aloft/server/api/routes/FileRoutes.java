@@ -7,15 +7,15 @@ import static io.javalin.http.HandlerType.GET;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.ReplyStream;
 import aloft.server.api.http.Routes;
+import aloft.server.api.service.Importer;
 import aloft.server.api.service.Services;
 import aloft.server.notes.format.Engine;
-import aloft.server.notes.format.ImportedNote;
 import aloft.server.notes.format.Ipynb;
-import aloft.server.notes.format.NoteImport;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -35,20 +35,27 @@ public record FileRoutes(Services services) {
     return services.notebook().owner(call.noteId()).note();
   }
 
-  /** Unlike Zeppelin's import, this finds a path for the note whatever it is called. */
   private Object importFile(Call call, InputStream body) throws IOException {
-    String fileName = Objects.requireNonNullElse(call.request().queryParam("fileName"), "");
-    Optional<Engine> engine =
-        Optional.ofNullable(call.request().queryParam("engine")).map(Engine::named);
-    NoteImport.Options options =
-        new NoteImport.Options(services.notebook().blobs(), "The file", engine);
-    return NoteImport.read(fileName, body, options, read -> add(read.only(), call.user()));
+    String fileName = parameter(call, "fileName");
+    String engine = parameter(call, "engine");
+    boolean asks = engine.equals("ask");
+    Importer.Report report =
+        new Importer(services, call.user())
+            .importFile(
+                fileName,
+                body,
+                parameter(call, "folder"),
+                asks || engine.isEmpty() ? Optional.empty() : Optional.of(Engine.named(engine)),
+                asks);
+    if (Boolean.parseBoolean(call.request().queryParam("report"))) {
+      return report;
+    }
+    List<NoteId> ids = report.notes().stream().map(Importer.Added::id).toList();
+    return new Routes.WithMessage(report.message(), ids.size() == 1 ? ids.get(0) : ids);
   }
 
-  private NoteId add(ImportedNote note, String user) {
-    return services
-        .notebook()
-        .atFreePath(note.path(), free -> services.importNote(note.toNote(free), user));
+  private static String parameter(Call call, String name) {
+    return Objects.requireNonNullElse(call.request().queryParam(name), "");
   }
 
   private void ipynb(Call call) {

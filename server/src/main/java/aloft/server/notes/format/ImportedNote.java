@@ -13,6 +13,13 @@ import tools.jackson.databind.node.ObjectNode;
  * @param warnings sentences that say what could not be carried over
  */
 public record ImportedNote(NotePath path, ObjectNode file, List<String> warnings) {
+  /** Returns where it belongs if its file was in a folder. Its own path may repeat that folder. */
+  public NotePath pathIn(String folder) {
+    String own = path.value().substring(0, path.value().lastIndexOf('/'));
+    return NotePath.tidied(folder + (("/" + folder).endsWith(own) ? "/" + path.name() : path))
+        .outOfTrash();
+  }
+
   /** Returns it as a note with a new id. */
   public Note toNote(NotePath at) {
     return NoteJson.readCopy(at, file);

@@ -12,6 +12,7 @@ import aloft.server.platform.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -34,11 +35,29 @@ public final class Ipynb {
 
   private Ipynb() {}
 
+  /** Returns the notebook in a file from Synapse's git folder, or else the file itself. */
+  static ObjectNode unwrapped(ObjectNode file) {
+    if (file.get("properties") instanceof ObjectNode notebook && notebook.has(CELLS)) {
+      Json.child(Json.child(notebook, METADATA), "kernel_info").put("name", "synapse");
+      String folder = Json.text(notebook.path("folder"), "name");
+      return notebook.put("name", folder + "/" + Json.text(file, "name"));
+    }
+    return file;
+  }
+
   static boolean isOne(JsonNode file) {
     return !file.has(PARAGRAPHS) && (file.has(CELLS) || file.has("nbformat"));
   }
 
-  static ObjectNode toNoteFile(ObjectNode notebook) {
+  /**
+   * A notebook as a note's file.
+   *
+   * @param guessedSql whether its SQL went to {@code %jdbc} only because nothing named its engine
+   */
+  record Converted(ObjectNode file, boolean guessedSql) {}
+
+  /** The engine is the user's choice for SQL whose engine the notebook leaves uncertain. */
+  static Converted toNoteFile(ObjectNode notebook, Optional<Engine> engine, Warnings warnings) {
     int version = notebook.path("nbformat").asInt(4);
     JsonNode cells = version == 3 ? IpynbVersion3.cells(notebook) : notebook.path(CELLS);
     if (version != 3 && version != 4) {
@@ -49,10 +68,11 @@ public final class Ipynb {
       throw BAD_REQUEST.because("This is not a Jupyter notebook: it has no list of \"cells\".");
     }
     ObjectNode metadata = Json.child(notebook, METADATA).deepCopy();
-    Kernel kernel = Kernel.of(metadata, cells);
+    Kernel kernel = Kernel.of(metadata, cells, engine);
+    boolean ours = metadata.has(EXTENSION);
     ObjectNode file = Json.object().put("defaultInterpreterGroup", kernel.setting());
     if (metadata.remove(EXTENSION) instanceof ObjectNode header) {
-      file.setAll(header);
+      file.setAll(header.without(EngineChoice.KEY));
     }
     file.set(KEPT, metadata);
     ArrayNode paragraphs = file.putArray(PARAGRAPHS);
@@ -63,9 +83,21 @@ public final class Ipynb {
                 .formatted(paragraphs.size() + 1));
       }
       IpynbWidgets.copyToOutputs(metadata, cell);
+      if (!ours && Json.text(cell, "cell_type").equals("code")) {
+        CellTranslation.of(IpynbCells.source(cell), kernel)
+            .warnings()
+            .forEach(sentence -> warnings.add(paragraphs.size(), sentence));
+      }
       paragraphs.add(IpynbCells.read((ObjectNode) cell, kernel));
     }
-    return file;
+    if (!ours) {
+      LocalCopies.fetchWhereUsed(paragraphs, cells);
+      if (kernel.platform() == Platform.DATABRICKS) {
+        DatabricksWidgets.addTo(file, cells, warnings);
+      }
+      UnsupportedCode.report(metadata, paragraphs, kernel, warnings);
+    }
+    return new Converted(file, kernel.engines().guessed());
   }
 
   /** Returns the note as Jupyter's file. One paragraph's outputs are in memory at a time. */
@@ -80,15 +112,17 @@ public final class Ipynb {
     }
     ObjectNode metadata =
         header.remove(KEPT) instanceof ObjectNode kept ? kept : Kernel.metadataFor(note);
-    metadata.set(EXTENSION, header.without(List.of("id", "name")));
     ArrayNode bare = Json.MAPPER.createArrayNode();
-    Kernel named = Kernel.of(metadata, bare);
+    Kernel named = Kernel.of(metadata, bare, Optional.empty());
     String setting = note.interpreters().defaultSetting();
     for (ObjectNode entry : entries) {
       bare.add(IpynbCells.write(Json.object().setAll(entry).without("results"), named, setting));
     }
-    // What the cells hold may change how each is read.
-    Kernel inferred = Kernel.of(metadata, bare);
+    // What the cells hold may change how each is read. The engines are recorded, so that neither
+    // an edit in Jupyter nor a later rule moves the other cells to another dialect.
+    Kernel inferred = Kernel.of(metadata, bare, Optional.empty());
+    header.set(EngineChoice.KEY, inferred.engines().toJson());
+    metadata.set(EXTENSION, header.without(List.of("id", "name")));
     return out -> {
       Set<String> ids = new HashSet<>();
       Stream<ObjectNode> cells =

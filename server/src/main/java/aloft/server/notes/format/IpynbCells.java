@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -36,7 +37,8 @@ final class IpynbCells {
 
   static ObjectNode read(ObjectNode cell, Kernel kernel) {
     String type = Json.text(cell, TYPE);
-    String source = Paragraph.withLineFeeds(Ipynb.text(cell.path("source")));
+    String source = source(cell);
+    CellTranslation translation = CellTranslation.of(source, kernel);
     ObjectNode kept =
         Json.object().setAll(cell).without(List.of("id", "source", "outputs")).deepCopy();
     JsonNode ours = Json.child(kept, METADATA).remove(EXTENSION);
@@ -45,8 +47,8 @@ final class IpynbCells {
         startIn(ours)
             .filter(given -> source.startsWith(given.inJupyter()))
             // The cell's type may have been changed in Jupyter.
-            .filter(given -> type.equals(CODE) != isProse(given))
-            .orElseGet(() -> type.equals(CODE) ? kernel.startOfCode(source) : PROSE);
+            .filter(given -> type.equals(CODE) != isProse(given) || isDatabricksProse(given))
+            .orElseGet(() -> type.equals(CODE) ? translation.start() : startOfProse(source, kernel));
     putStart(kept, start);
 
     ObjectNode entry = Json.object();
@@ -60,12 +62,20 @@ final class IpynbCells {
     if (hidden.path("outputs_hidden").asBoolean(false)) {
       config.put("tableHide", true);
     }
+    JsonNode databricks = kept.path(METADATA).path(Platform.DATABRICKS_CELL);
+    if (!Json.text(databricks, "title").isEmpty()) {
+      entry.put("title", Json.text(databricks, "title"));
+      config.put("title", databricks.path("showTitle").asBoolean(true));
+    }
+    if (type.equals(CODE) && !translation.enabled()) {
+      config.put("enabled", false);
+    }
     String text = start.toNote(source);
     ArrayNode results = Json.MAPPER.createArrayNode();
-    if (type.equals(CODE)) {
+    if (type.equals(CODE) && !(isDatabricksProse(start) && cell.path("outputs").isEmpty())) {
       cell.path("outputs").forEach(output -> results.add(IpynbOutputs.read(output)));
-    } else if (type.equals(MARKDOWN)) {
-      text = start.inNote() + replace(source, attachments(kept), true);
+    } else if (!type.equals(RAW)) {
+      text = replace(text, attachments(kept), true);
       results.add(IpynbOutputs.rendered(text.substring(start.inNote().length())));
     } else {
       config.put("enabled", false);
@@ -80,6 +90,29 @@ final class IpynbCells {
         .filter(field -> !FROM_THE_CELL.contains(field.getKey()) && !field.getKey().equals(START))
         .forEach(field -> entry.set(field.getKey(), field.getValue()));
     return entry.set(KEPT, kept);
+  }
+
+  static String source(JsonNode cell) {
+    return Paragraph.withLineFeeds(Ipynb.text(cell.path("source")));
+  }
+
+  /** Gives an entry another text. An export still gives the cell's own until that is edited. */
+  static void rewrite(JsonNode entry, JsonNode cell, String text) {
+    if (entry instanceof ObjectNode changed && !Json.text(entry, "text").equals(text)) {
+      putStart(Json.child(changed.put("text", text), KEPT), new CellStart(text, source(cell)));
+    }
+  }
+
+  /** Databricks sometimes leaves its magic in a Markdown cell. */
+  private static CellStart startOfProse(String source, Kernel kernel) {
+    Matcher magic = NotebookTree.MARKDOWN_MAGIC.matcher(source);
+    return kernel.platform() == Platform.DATABRICKS && magic.lookingAt()
+        ? new CellStart(PROSE.inNote(), magic.group())
+        : PROSE;
+  }
+
+  private static boolean isDatabricksProse(CellStart start) {
+    return NotebookTree.MARKDOWN_MAGIC.matcher(start.inJupyter()).matches();
   }
 
   private static Optional<CellStart> startIn(JsonNode parent) {

@@ -36,7 +36,7 @@ final class IpynbOutputs {
   private static final String TABLE = "application/vnd.dataresource+json";
 
   /** A result as a note file has it, beside the forms of it that Jupyter can show. */
-  private static final String OURS = "application/vnd.aloft.result+json";
+  static final String OURS = "application/vnd.aloft.result+json";
 
   /** Of what a result keeps of its output: which form it shows, and so need not keep twice. */
   private static final String SHOWN = "shown";

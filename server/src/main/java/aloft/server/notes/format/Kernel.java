@@ -4,12 +4,12 @@ import aloft.server.notes.model.Note;
 import aloft.server.platform.Json;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,49 +18,53 @@ import tools.jackson.databind.node.ObjectNode;
  * cell magics there, and prefixes here.
  *
  * @param name the kernel's own, or its language's if the notebook gives no other
- * @param spark whether the notebook's Python, SQL and R are Spark's
+ * @param sessionLanguage the language of a {@code %%spark} cell, if the notebook says it
  */
-record Kernel(String name, String language, boolean spark) {
-  private static final String PYTHON = "python";
-  private static final String SCALA = "scala";
-  private static final String R = "r";
+record Kernel(
+    String name,
+    String language,
+    Platform platform,
+    EngineChoice engines,
+    Optional<String> sessionLanguage) {
+  static final String PYTHON = "python";
+  static final String SCALA = "scala";
+  static final String SQL = "sql";
+  static final String R = "r";
   private static final String MARKDOWN = "markdown";
 
   /** By the name of a magic, a kernel's language or an interpreter. */
   private static final Map<String, String> LANGUAGES =
       Map.ofEntries(
           Map.entry(PYTHON, PYTHON),
+          Map.entry("py", PYTHON),
           Map.entry("python3", PYTHON),
           Map.entry("ipython", PYTHON),
           Map.entry("pyspark", PYTHON),
           Map.entry("ipyspark", PYTHON),
           Map.entry(SCALA, SCALA),
           Map.entry("spark", SCALA),
+          Map.entry("scalaspark", SCALA),
           Map.entry("scalding", SCALA),
-          Map.entry("sql", "sql"),
-          Map.entry("sparksql", "sql"),
-          Map.entry("jdbc", "sql"),
+          Map.entry(SQL, SQL),
+          Map.entry("sparksql", SQL),
+          Map.entry("jdbc", SQL),
           Map.entry("bash", "bash"),
           Map.entry("sh", "bash"),
           Map.entry(MARKDOWN, MARKDOWN),
           Map.entry("md", MARKDOWN),
+          Map.entry("md-sandbox", MARKDOWN),
           Map.entry("html", "html"),
           Map.entry("angular", "html"),
           Map.entry(R, R),
           Map.entry("ir", R),
+          Map.entry("rspark", R),
           Map.entry("sparkr", R));
 
-  private static final Pattern USES_SPARK =
-      Pattern.compile("\\b(pyspark|spark\\.(read|sql|table|createDataFrame))\\b");
-  private static final Pattern USES_SPARK_R =
-      Pattern.compile("(?m)^[^#\\n]*\\b(SparkR|sparkR\\.session)\\b");
+  private static final Pattern ADDS_SESSION =
+      Pattern.compile("(?m)^%spark +add\\b.*? (?:-l|--language) +(\\w+)");
 
   private static final Pattern NAMED_KERNEL =
       Pattern.compile("\\s*+%jupyter\\((?:[^)\\n]*,)? *kernel *= *\"?([\\w.+#-]++)");
-
-  /** Databricks writes a cell's language with a single sign, on a line of its own. */
-  private static final Pattern MAGIC =
-      Pattern.compile("\\s*+(?:%%(\\w++)([^\\n]*+)|%(\\w++)[ \\t]*+)(?:\\n|\\z)");
 
   private static final Pattern PREFIX =
       Pattern.compile("\\s*+%([\\w.-]++)(?:\\([^)\\n]*+\\))?+[ \\t]*+\\n?");
@@ -76,27 +80,40 @@ record Kernel(String name, String language, boolean spark) {
     }
   }
 
-  static Kernel of(JsonNode metadata, JsonNode cells) {
+  /** The answer is the user's choice for SQL whose engine the notebook leaves uncertain. */
+  static Kernel of(JsonNode metadata, JsonNode cells, Optional<Engine> answer) {
     String name = Json.text(metadata.path("kernelspec"), "name").toLowerCase(Locale.ROOT);
-    String language =
-        Stream.of("/kernelspec/language", "/language_info/name", "/language")
-            .map(place -> metadata.at(place).asString("").toLowerCase(Locale.ROOT))
-            .filter(given -> !given.isBlank())
-            .findFirst()
-            .orElse(PYTHON);
-    // The name goes into a prefix, whose syntax it must not break.
-    String safeName = (name.isBlank() ? language : name).replaceAll("[^\\w.+#-]", "_");
-    language = name.contains("pyspark") ? PYTHON : standardName(language);
-    Pattern usesSpark = language.equals(R) ? USES_SPARK_R : USES_SPARK;
+    Platform platform = Platform.of(metadata, cells);
+    String given = platform.language(metadata);
+    String language = standardName(given);
+    List<String> sources =
+        cells
+            .valueStream()
+            .filter(cell -> Json.text(cell, "cell_type").equals("code"))
+            .map(IpynbCells::source)
+            .toList();
+    Optional<String> session =
+        switch (platform) {
+          case DATABRICKS, SYNAPSE -> Optional.of(SCALA);
+          case SPARK_KERNEL -> Optional.of(language).filter(own -> own.equals(SCALA) || name.endsWith("kernel"));
+          case JUPYTER ->
+              sources.stream()
+                  .flatMap(source -> ADDS_SESSION.matcher(source).results())
+                  .findFirst()
+                  .flatMap(found -> standard(found.group(1)));
+        };
     return new Kernel(
-        safeName,
+        // The name goes into a prefix, whose syntax it must not break.
+        (name.isBlank() ? given : name).replaceAll("[^\\w.+#-]", "_"),
         language,
-        language.equals(SCALA)
-            || name.contains("spark")
-            || cells
-                .valueStream()
-                .filter(cell -> Json.text(cell, "cell_type").equals("code"))
-                .anyMatch(cell -> usesSpark.matcher(Ipynb.text(cell.path("source"))).find()));
+        platform,
+        EngineChoice.of(metadata, sources, platform, language, answer),
+        session);
+  }
+
+  /** Returns the language that a name stands for, if a note has an interpreter for it. */
+  static Optional<String> standard(String name) {
+    return Optional.ofNullable(LANGUAGES.get(name.toLowerCase(Locale.ROOT)));
   }
 
   private static String standardName(String language) {
@@ -157,43 +174,32 @@ record Kernel(String name, String language, boolean spark) {
   }
 
   String setting() {
-    return prefixFor(language, spark).split("[.(]", -1)[0];
+    return prefixLine(language).substring(1).split("[.(\n]", -1)[0];
   }
 
-  private String prefixFor(String language, boolean spark) {
+  static String prefixOnSpark(String language) {
     return switch (language) {
-      case PYTHON -> spark ? "spark.pyspark" : PYTHON;
-      case "sql" -> spark ? "spark.sql" : "jdbc";
-      case SCALA -> "spark";
-      case "bash" -> "sh";
-      case MARKDOWN -> "md";
-      case "html" -> "angular";
-      case R -> spark ? "spark.r" : R;
-      default -> "jupyter(kernel=" + name + ")";
+      case PYTHON -> "spark.pyspark";
+      case SQL -> "spark.sql";
+      case R -> "spark.r";
+      default -> "spark";
     };
   }
 
-  /** Every paragraph gets a prefix, or else a line magic at its start would be taken for one. */
-  CellStart startOfCode(String source) {
-    Matcher magic = MAGIC.matcher(source);
-    // Another language's kernel has magics of its own.
-    if (LANGUAGES.containsKey(language) && magic.lookingAt()) {
-      String word =
-          (magic.group(1) == null ? magic.group(3) : magic.group(1)).toLowerCase(Locale.ROOT);
-      String arguments = magic.group(1) == null ? "" : magic.group(2).strip();
-      String meant = LANGUAGES.get(word);
-      if (meant != null && (arguments.isEmpty() || meant.equals("sql"))) {
-        String prefix = "%" + prefixFor(meant, spark || word.contains("spark")) + "\n";
-        if (arguments.matches("(?i)(select|with|show|create|insert|describe)\\b.*")) {
-          return new CellStart(
-              prefix, source.substring(0, source.indexOf(arguments, magic.start(2))));
-        }
-        // They name a connection or a variable, which mean nothing here and should not vanish.
-        return new CellStart(
-            arguments.isEmpty() ? prefix : prefix + "-- %%sql " + arguments + "\n", magic.group());
-      }
-    }
-    return new CellStart("%" + prefixFor(language, spark) + "\n", "");
+  /** Returns the first line of a paragraph in a language. */
+  String prefixLine(String language) {
+    boolean spark = (language.equals(SQL) ? engines.sql() : engines.code()) == Engine.SPARK;
+    String prefix =
+        switch (language) {
+          case PYTHON, R -> spark ? prefixOnSpark(language) : language;
+          case SQL -> spark ? prefixOnSpark(language) : "jdbc";
+          case SCALA -> prefixOnSpark(language);
+          case "bash" -> "sh";
+          case MARKDOWN -> "md";
+          case "html" -> "angular";
+          default -> "jupyter(kernel=" + name + ")";
+        };
+    return "%" + prefix + "\n";
   }
 
   CellStart startOfParagraph(String text, String defaultSetting) {

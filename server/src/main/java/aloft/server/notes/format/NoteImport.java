@@ -1,16 +1,26 @@
 package aloft.server.notes.format;
 
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+import static aloft.server.platform.ApiException.Reason.ENGINE_REQUIRED;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.model.NotePath;
+import aloft.server.notes.model.Paragraph;
+import aloft.server.platform.ApiException;
+import aloft.server.platform.HeapGuard;
 import aloft.server.platform.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a file of any kind that can be imported into notes. It needs no server. */
@@ -21,8 +31,14 @@ public final class NoteImport {
    * @param blobs where a large file's outputs are kept while it is read
    * @param subject what error messages call the file, such as "The file"
    * @param engine the user's answer for a notebook that does not say what runs it
+   * @param guesses whether, without an answer, such a notebook's SQL becomes {@code %jdbc} with a
+   *     warning. Otherwise the notebook is refused.
    */
-  public record Options(BlobStore blobs, String subject, Optional<Engine> engine) {}
+  public record Options(BlobStore blobs, String subject, Optional<Engine> engine, boolean guesses) {
+    public Options(BlobStore blobs, String subject, Optional<Engine> engine) {
+      this(blobs, subject, engine, false);
+    }
+  }
 
   /**
    * What a file held.
@@ -45,6 +61,8 @@ public final class NoteImport {
     }
   }
 
+  private static final int MAX_SOURCE_BYTES = DatabricksArchive.MAX_BYTES;
+
   private NoteImport() {}
 
   /**
@@ -55,6 +73,17 @@ public final class NoteImport {
       String fileName, InputStream content, Options options, Function<Result, T> action)
       throws IOException {
     return switch (extension(fileName)) {
+      case "dbc" -> readArchive(content, options, action);
+      case "py", "python", "scala", "sql", "r" -> {
+        byte[] bytes = content.readNBytes(MAX_SOURCE_BYTES + 1);
+        if (bytes.length > MAX_SOURCE_BYTES) {
+          throw HeapGuard.tooLarge(options.subject());
+        }
+        yield HeapGuard.withRoomFor(
+            bytes.length,
+            options.subject(),
+            () -> action.apply(Result.of(fromBytes(fileName, bytes, options))));
+      }
       default ->
           options
               .blobs()
@@ -65,11 +94,107 @@ public final class NoteImport {
     };
   }
 
-  /** Reads the tree of a Zeppelin note or of a Jupyter notebook. */
-  static ImportedNote fromJson(String fileName, ObjectNode tree, Options options) {
-    String name = Json.text(tree, "name");
-    NotePath path = NotePath.tidied(name.isBlank() ? stem(fileName) : name).outOfTrash();
-    return new ImportedNote(path, Ipynb.isOne(tree) ? Ipynb.toNoteFile(tree) : tree, List.of());
+  /** A notebook that cannot be read does not keep the others out. */
+  private static <T> T readArchive(InputStream content, Options options, Function<Result, T> action)
+      throws IOException {
+    List<DatabricksArchive.Entry> entries = DatabricksArchive.unpack(content, options.subject());
+    return HeapGuard.withRoomFor(
+        entries.stream().mapToLong(entry -> entry.content.length).sum(),
+        options.subject(),
+        () -> action.apply(readEntries(entries, options)));
+  }
+
+  private static Result readEntries(List<DatabricksArchive.Entry> entries, Options options) {
+    List<ImportedNote> notes = new ArrayList<>();
+    List<String> skipped = new ArrayList<>();
+    for (DatabricksArchive.Entry entry : entries) {
+      Options own = new Options(options.blobs(), entry.name, options.engine(), options.guesses());
+      try {
+        notes.add(fromBytes(entry.name, entry.content, own));
+      } catch (ApiException refused) {
+        if (refused.reason() == ENGINE_REQUIRED) {
+          throw refused;
+        }
+        String cause = refused.getMessage();
+        skipped.add(cause.startsWith(entry.name) ? cause : entry.name + ": " + cause);
+      }
+    }
+    if (notes.isEmpty()) {
+      throw BAD_REQUEST.because(
+          (options.subject() + " holds no notebook. " + skipped.stream().findFirst().orElse(""))
+              .strip());
+    }
+    return new Result(notes, skipped);
+  }
+
+  /** In an archive, and once it is unpacked, a file named for its language holds JSON. */
+  private static ImportedNote fromBytes(String fileName, byte[] bytes, Options options) {
+    String language = SourceNotebook.LANGUAGES.get(extension(fileName));
+    if (language == null && !extension(fileName).equals("ipynb")) {
+      throw BAD_REQUEST.because(options.subject() + " is not a notebook.");
+    }
+    String text = text(bytes, options.subject());
+    if (language == null || text.stripLeading().startsWith("{")) {
+      return fromJson(fileName, Json.parseFile(bytes, options.subject()), options);
+    }
+    ObjectNode notebook =
+        SourceNotebook.read(text, language)
+            .orElseThrow(
+                () ->
+                    BAD_REQUEST.because(
+                        options.subject()
+                            + " is a plain script, and not a notebook. A Databricks source file"
+                            + " starts with the comment \"Databricks notebook source\"."));
+    // Fabric gives each notebook a folder, and the same name to every file.
+    String name = fileName.replaceFirst("(?i)\\.Notebook/notebook-content(?=\\.\\w+$)", "");
+    return fromJson(name, notebook, options);
+  }
+
+  /** Returns the text with no byte order mark, and with line feeds at its lines' ends. */
+  static String text(byte[] bytes, String subject) {
+    boolean utf16 = bytes.length > 1 && (bytes[0] == (byte) 0xFF || bytes[0] == (byte) 0xFE);
+    try {
+      String text = (utf16 ? UTF_16 : UTF_8).newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return Paragraph.withLineFeeds(text.startsWith("\uFEFF") ? text.substring(1) : text);
+    } catch (CharacterCodingException malformed) {
+      throw BAD_REQUEST.because(subject + " is not text in UTF-8. Save it in that encoding.");
+    }
+  }
+
+  /** Reads the tree of a note of Zeppelin's, or of a notebook of Jupyter, Synapse or Databricks. */
+  public static ImportedNote fromJson(String fileName, ObjectNode given, Options options) {
+    Warnings warnings = new Warnings();
+    ObjectNode tree =
+        DatabricksJson.isOne(given)
+            ? DatabricksJson.toNotebook(given, warnings)
+            : Ipynb.unwrapped(given);
+    String name =
+        Stream.of(
+                Json.text(tree, "name"),
+                stem(fileName),
+                Json.text(
+                    tree.path(Ipynb.METADATA).path(Platform.DATABRICKS_NOTEBOOK), "notebookName"))
+            .filter(each -> !each.isBlank())
+            .findFirst()
+            .orElse("");
+    NotePath path = NotePath.tidied(name).outOfTrash();
+    if (!Ipynb.isOne(tree)) {
+      return new ImportedNote(path, tree, List.of());
+    }
+    Ipynb.Converted converted = Ipynb.toNoteFile(tree, options.engine(), warnings);
+    if (converted.guessedSql() && !options.guesses()) {
+      throw ENGINE_REQUIRED.because(
+          options.subject()
+              + " does not say which engine its SQL is for, and the dialects give different"
+              + " results. Name the engine, spark or jdbc, with --engine on the command line or"
+              + " engine= in the API.");
+    } else if (converted.guessedSql()) {
+      warnings.add(
+          "The notebook does not say which engine its SQL is for. It became %jdbc, which is DuckDB"
+              + " by default, and that dialect gives other results than Spark SQL. If it is Spark"
+              + " SQL, import it again by POST /api/v1/notes with engine=spark.");
+    }
+    return new ImportedNote(path, converted.file(), warnings.list());
   }
 
   static String extension(String fileName) {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.core.util.DefaultIndenter;
@@ -69,6 +70,7 @@ public final class NoteJson {
       while (paragraphId.isEmpty() || !ids.add(paragraphId)) {
         paragraphId += "paragraph_" + paragraphs.size();
       }
+      ShellForms.keep(object, file);
       paragraphs.add(ParagraphJson.read(new ParagraphId(paragraphId), object));
     }
     ObjectNode stored = Json.object().setAll(file).putNull(PARAGRAPHS);
@@ -87,7 +89,10 @@ public final class NoteJson {
 
   /** A new note from a file that another has saved, which may be Jupyter's. */
   public static Note readCopy(NotePath path, ObjectNode given) {
-    ObjectNode file = Ipynb.isOne(given) ? Ipynb.toNoteFile(given) : given;
+    ObjectNode file =
+        Ipynb.isOne(given)
+            ? Ipynb.toNoteFile(given, Optional.empty(), new Warnings()).file()
+            : given;
     FullResultJson.markGone(file);
     return read(NoteId.random(), path, file);
   }

@@ -110,7 +110,7 @@ class IpynbTest {
         "python | %%time~x | %python~%%time~x",
         "python | %%R -i df~x | %python~%%R -i df~x",
         "python | import pyspark | %spark.pyspark~import pyspark",
-        "pysparkkernel | %%sql -o df~select 1 | %spark.sql~-- %%sql -o df~select 1",
+        "pysparkkernel | %%sql -r 2~select 1 | %spark.sql~-- %%sql -r 2~select 1",
         "scala | val x = 1 | %spark~val x = 1",
         "scala | %sql~select 1 | %spark.sql~select 1",
         "R | x <- 1 | %r~x <- 1",

@@ -19,6 +19,8 @@ import aloft.server.api.zeppelin.json.CompoundOperation;
 import aloft.server.api.zeppelin.json.Fields;
 import aloft.server.api.zeppelin.json.NewNotes;
 import aloft.server.api.zeppelin.json.ReplyJson;
+import aloft.server.notes.format.ImportedNote;
+import aloft.server.notes.format.NoteImport;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Edit;
 import aloft.server.notes.model.Note;
@@ -27,6 +29,7 @@ import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.NoteSummary;
 import aloft.server.notes.model.Operation;
 import aloft.server.notes.notebook.Notebook;
+import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Zeppelin's calls on whole notes. */
@@ -79,8 +82,16 @@ public record NoteRoutes(Services services, Notebook notebook) {
     return read(call, id);
   }
 
-  private NoteId importNote(Call call, ObjectNode file) {
-    return newNotes(call).importFile(file, Fields.inQuery(call, "notePath"));
+  private Routes.WithMessage importNote(Call call, ObjectNode file) {
+    NoteImport.Options options =
+        new NoteImport.Options(notebook.blobs(), "The file", Optional.empty(), true);
+    ImportedNote read = NoteImport.fromJson("", file, options);
+    if (file.has("name")) {
+      read.file().set("name", file.get("name"));
+    }
+    return new Routes.WithMessage(
+        String.join("\n", read.warnings()),
+        newNotes(call).importFile(read.file(), Fields.inQuery(call, "notePath")));
   }
 
   private void rename(Call call) {
