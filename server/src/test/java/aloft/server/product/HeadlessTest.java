@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import aloft.server.platform.Json;
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
+import aloft.server.testing.Notebooks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,6 +60,18 @@ class HeadlessTest {
     return Files.write(
         Files.createTempFile(folder, "a note", ".zpln"),
         Json.MAPPER.writeValueAsBytes(Map.of("name", "Nightly", "paragraphs", paragraphs)));
+  }
+
+  @Test
+  void aDatabricksSourceFileRunsAndUncertainSqlNeedsAnEngine() throws Exception {
+    String query = "select split('red,blue', ',')[1] as colour";
+    Path source =
+        Files.writeString(folder.resolve("job.sql"), "-- Databricks notebook source\n" + query);
+    Path uncertain = Files.write(folder.resolve("q.ipynb"), Notebooks.ipynb("{}", "%%sql\n" + query));
+
+    assertThat(run(source).endsWith(0).out()).contains("\nblue");
+    assertThat(run(uncertain).endsWith(2).errors()).contains("--engine");
+    assertThat(run(uncertain, "--engine", "jdbc").endsWith(0).out()).contains("\nred");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.Manual;
+import aloft.server.testing.Notebooks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,6 +46,23 @@ class ManualTest extends WithSpark {
             .collect(joining("\n"));
     assertThat(note.all("status")).as(outputs).containsOnly("FINISHED");
     return outputs;
+  }
+
+  @Test
+  void anImportedLocalCellGetsTheResultsThatSparkmagicCopies() {
+    api.call(
+            "PUT",
+            "/interpreter/setting/python",
+            Map.of("properties", Map.of("zeppelin.python", PythonContract.tool("python-data"))))
+        .body();
+    byte[] file =
+        Notebooks.ipynb(
+            "{'kernelspec': {'name': 'pysparkkernel'}}",
+            "%%sql -o one -q\nselect split('red,blue', ',')[1] as colour",
+            "%%spark -o many\nmany = spark.range(4)",
+            "%%local\nprint(one['colour'][0], many['id'].sum())");
+    TestNote note = new TestNote(api, api.call("POST", "/v1/notes", file).body().asString());
+    assertThat(runAll(note)).contains("blue 6");
   }
 
   /** The figures were worked out from rides.csv apart from Aloft. */

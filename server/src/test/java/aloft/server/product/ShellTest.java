@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
+import aloft.server.testing.Notebooks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -141,6 +142,25 @@ class ShellTest extends InterpreterContract {
       assertThat(note.as(runner).runWith(0, Map.of("v", "6"))).isEqualTo("7\n");
       assertThat(note.as(runner).runWith(0, Map.of("v", "a[$(echo ran)]")))
           .contains("only a number");
+    }
+  }
+
+  @Test
+  void anOldNoteOfZeppelinsKeepsItsFormsAndARunnersValueStaysText() {
+    String file =
+        """
+        {'paragraphs': [{'text': '%sh x=own; echo /stage/${day} ${x}',
+          'settings': {'params': {'day': '2020-01-31'}, 'forms': {'day': {'name': 'day'}}}}]}
+        """;
+    TestNote note =
+        new TestNote(api, api.call("POST", "/v1/notes", Notebooks.json(file)).body().asString());
+    assertThat(Api.text(note.run(0))).isEqualTo("/stage/2020-01-31 own\n");
+    assertThat(note.runWith(0, Map.of("day", "mon"))).isEqualTo("/stage/mon own\n");
+    TestNote asRunner = note.as(api.addUser("rudi"));
+    note.share("runners", "rudi");
+    assertThat(asRunner.runWith(0, Map.of("day", "2021-02-03"))).startsWith("/stage/2021-02-03 ");
+    for (String value : List.of("1; echo ran", "1$(echo ran)", "1/../..", "1 2", "")) {
+      assertThat(asRunner.runWith(0, Map.of("day", value))).contains("only a number");
     }
   }
 

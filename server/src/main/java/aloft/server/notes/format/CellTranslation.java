@@ -51,8 +51,6 @@ record CellTranslation(CellStart start, boolean enabled, List<String> warnings) 
               + "|(?:-n|--maxrows)[ =]+-?\\d+|-q|--quiet)(?!\\S)");
   private static final Pattern LOOKS_LIKE_SCALA =
       Pattern.compile("(?m)^[ \\t]*+(?:va[lr] \\w|case class |import org\\.|println\\(|//)");
-  private static final Pattern NOTEBOOK_EXTENSION =
-      Pattern.compile("(?i)^(\\S+?)\\.(?:ipynb|py|scala|sql|r)(?=\"?(?:\\s|$))");
 
   static CellTranslation of(String source, Kernel kernel) {
     // Another language's kernel has magics of its own.
@@ -100,7 +98,7 @@ record CellTranslation(CellStart start, boolean enabled, List<String> warnings) 
       case "pretty" ->
           Optional.of(starting(kernel.prefixLine(kernel.language()), magic.wholeLine()));
       case "display" -> Optional.of(display(source, magic, kernel));
-      case "spark" -> Optional.of(onSpark(source, magic, languageOfSpark(source, magic, kernel)));
+      case "spark" -> Optional.of(inSession(source, magic, kernel));
       default -> magic.language().flatMap(language -> inLanguage(source, magic, language, kernel));
     };
   }
@@ -112,10 +110,10 @@ record CellTranslation(CellStart start, boolean enabled, List<String> warnings) 
         List.of(cause + ", so the paragraph is disabled."));
   }
 
-  /** Databricks allows the path on a line of its own, and with the file's extension. */
+  /** Databricks allows the path on a line of its own. */
   private static CellTranslation run(String source, CellMagic magic) {
     String target = source.substring(magic.upToArguments().length()).strip();
-    return starting("%run " + NOTEBOOK_EXTENSION.matcher(target).replaceFirst("$1"), source);
+    return starting("%run " + target, source);
   }
 
   /** There a cell's code may start on the line of its magic. */
@@ -160,14 +158,24 @@ record CellTranslation(CellStart start, boolean enabled, List<String> warnings) 
   }
 
   /** In Synapse {@code %%spark} is Scala. In sparkmagic it is the language of the session. */
-  private static String languageOfSpark(String source, CellMagic magic, Kernel kernel) {
-    return magic
-        .option("c", "context")
-        .filter(context -> !context.equalsIgnoreCase("spark"))
-        .or(() -> magic.option("l", "language"))
-        .flatMap(Kernel::standard)
-        .or(kernel::sessionLanguage)
-        .orElse(LOOKS_LIKE_SCALA.matcher(source).find() ? Kernel.SCALA : Kernel.PYTHON);
+  private static CellTranslation inSession(String source, CellMagic magic, Kernel kernel) {
+    Optional<String> named =
+        magic
+            .option("c", "context")
+            .filter(context -> !context.equalsIgnoreCase("spark"))
+            .or(() -> magic.option("l", "language"))
+            .flatMap(Kernel::standard)
+            .or(kernel::sessionLanguage);
+    if (named.isPresent()) {
+      return onSpark(source, magic, named.get());
+    }
+    boolean scala = LOOKS_LIKE_SCALA.matcher(source).find();
+    CellTranslation guess = onSpark(source, magic, scala ? Kernel.SCALA : Kernel.PYTHON);
+    String warning =
+        "The notebook does not name the language of %%spark, and the code was taken for "
+            + (scala ? "Scala." : "Python.");
+    return new CellTranslation(
+        guess.start, true, Stream.concat(Stream.of(warning), guess.warnings.stream()).toList());
   }
 
   private static Optional<CellTranslation> inLanguage(

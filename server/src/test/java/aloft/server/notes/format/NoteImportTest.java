@@ -171,7 +171,7 @@ class NoteImportTest {
         .containsExactly(
             "%md\n# Orders\n\nCafé *sales*",
             "%spark.pyspark\n%pip install humanize",
-            "%run ../lib/common $day=\"mon\"",
+            "%run ../lib/common.py $day=\"mon\"",
             """
             %spark.pyspark
             dbutils.widgets.dropdown("colour", "red", ["red", "blue"], "Colour")
