@@ -209,7 +209,6 @@
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
       <version>0.20.2</version>
-      <scope>test</scope>
     </dependency>
     <!-- The tests of %jdbc give these drivers to their settings. -->
     <dependency>

@@ -69,6 +69,21 @@ struct WireJar {
   2: required i64 size
 }
 
+struct WireFile {
+  // Below files/.
+  1: required string path
+  2: required i64 size
+  3: required i64 modified
+  // Whether the run's code names it.
+  4: required bool named
+}
+
+// The uploaded files that a worker has to have copies of, and the copies that it has to remove.
+struct WireFiles {
+  1: required list<WireFile> wanted
+  2: required list<string> obsolete
+}
+
 struct WireRun {
   1: required string runId
   2: required WireCaller caller
@@ -81,6 +96,8 @@ struct WireRun {
   7: required bool wholeTables
   // The passwords in the code. No output of the session may show them from now on.
   8: required list<string> secrets
+  // Whether the worker cannot read the uploaded files itself, and so has to fetch copies.
+  20: optional bool copiesFiles
 }
 
 struct WireColumn {
@@ -289,6 +306,7 @@ union WireReply {
   11: WireFound found
   12: list<WireJar> jars
   13: bool permitted
+  20: WireFiles files
 }
 
 // A call that has a callId is answered by the other side's `reply`. A run's id or a callId is
@@ -374,5 +392,8 @@ service ServerService {
   oneway void unbind(1: i64 callId, 2: WirePrincipal caller, 3: WireKey key)
   oneway void lookUp(1: i64 callId, 2: WirePrincipal caller, 3: WireKey key)
   oneway void resolve(1: i64 callId, 2: list<WireLibrary> libraries, 3: list<string> repositories)
+  oneway void listFiles(1: i64 callId, 2: string runId, 3: list<string> held)
+  oneway void readFile(
+    1: i64 callId, 2: string runId, 3: string path, 4: i64 modified, 5: i64 offset)
   oneway void readJar(1: i64 callId, 2: string path, 3: i64 offset)
 }

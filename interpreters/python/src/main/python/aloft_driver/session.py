@@ -37,6 +37,7 @@ from .plain_shell import PlainShell
 from .shells import Services, Shell
 from .streams import Streams
 from .supervisor import Ends
+from .uploads import UploadedModules
 from .z import Z
 
 
@@ -49,6 +50,7 @@ class Session:
         self._link = Link(ends, self._interrupts, self._streams)
         self._engine = Engine()
         self._packages = Packages()
+        self._uploads = UploadedModules()
         self._display = Display(
             self._link, self._streams.flush, lambda: self._engine, lambda: self._shell.formatter
         )
@@ -124,13 +126,14 @@ class Session:
             self._streams.end_run()
 
     def _run(
-        self, code: str, report_run: list[str] | None
+        self, code: str, report_run: list[str] | None, modules: str | None
     ) -> tuple[Failure | None, list[str], list[str]]:
         """Returns the failure, if any, and the names that were defined and used."""
         file = sources.register(code)
 
         def work() -> None:
             self._packages.begin_run()
+            self._uploads.begin_run(modules)
             self._look_for_ipython()
             self._engine.begin_run()
             awaiting.begin_run()

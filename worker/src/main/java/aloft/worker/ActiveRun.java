@@ -134,6 +134,12 @@ final class ActiveRun implements RunContext {
     return cancelled;
   }
 
+  void copyFiles() throws Exception {
+    if (request.copiesFiles) {
+      new FileCopies(worker.client(), this).update();
+    }
+  }
+
   void loadLibraries() throws Exception {
     worker.libraries().loadForSetting(request.libraries, this);
   }

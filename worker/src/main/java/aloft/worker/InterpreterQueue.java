@@ -108,6 +108,7 @@ final class InterpreterQueue {
     }
     Lifetime.Work work =
         () -> {
+          run.copyFiles();
           run.loadLibraries();
           runPrecode(run, opened);
           run.runParagraph(opened);

@@ -97,6 +97,7 @@ public final class PythonInterpreter implements Interpreter {
     ofLastRun = python;
     tellOfEnding(context);
     calls.begin(context);
+    String modules = context.properties().get(RunContext.MODULES_PROPERTY);
     List<String> reportRun =
         context.servesReports()
             ? List.of(context.notebook().origin().paragraphId(), context.runId())
@@ -104,7 +105,7 @@ public final class PythonInterpreter implements Interpreter {
     try {
       Items result =
           engine
-              .run(python, context, () -> python.onMainThread(context, "run", code, reportRun))
+              .run(python, context, () -> python.onMainThread(context, "run", code, reportRun, modules))
               .items(0);
       context.report(new Names(qualified(result.items(1)), qualified(result.items(2))));
       python.throwIfFailure(result.get(0));

@@ -69,6 +69,10 @@ public class ServerService {
 
     public void resolve(long callId, java.util.List<WireLibrary> libraries, java.util.List<java.lang.String> repositories) throws org.apache.thrift.TException;
 
+    public void listFiles(long callId, java.lang.String runId, java.util.List<java.lang.String> held) throws org.apache.thrift.TException;
+
+    public void readFile(long callId, java.lang.String runId, java.lang.String path, long modified, long offset) throws org.apache.thrift.TException;
+
     public void readJar(long callId, java.lang.String path, long offset) throws org.apache.thrift.TException;
 
   }
@@ -132,6 +136,10 @@ public class ServerService {
     public void lookUp(long callId, WirePrincipal caller, WireKey key, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void resolve(long callId, java.util.List<WireLibrary> libraries, java.util.List<java.lang.String> repositories, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void listFiles(long callId, java.lang.String runId, java.util.List<java.lang.String> held, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void readFile(long callId, java.lang.String runId, java.lang.String path, long modified, long offset, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void readJar(long callId, java.lang.String path, long offset, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
@@ -586,6 +594,38 @@ public class ServerService {
       args.setLibraries(libraries);
       args.setRepositories(repositories);
       sendBaseOneway("resolve", args);
+    }
+
+    @Override
+    public void listFiles(long callId, java.lang.String runId, java.util.List<java.lang.String> held) throws org.apache.thrift.TException
+    {
+      send_listFiles(callId, runId, held);
+    }
+
+    public void send_listFiles(long callId, java.lang.String runId, java.util.List<java.lang.String> held) throws org.apache.thrift.TException
+    {
+      listFiles_args args = new listFiles_args();
+      args.setCallId(callId);
+      args.setRunId(runId);
+      args.setHeld(held);
+      sendBaseOneway("listFiles", args);
+    }
+
+    @Override
+    public void readFile(long callId, java.lang.String runId, java.lang.String path, long modified, long offset) throws org.apache.thrift.TException
+    {
+      send_readFile(callId, runId, path, modified, offset);
+    }
+
+    public void send_readFile(long callId, java.lang.String runId, java.lang.String path, long modified, long offset) throws org.apache.thrift.TException
+    {
+      readFile_args args = new readFile_args();
+      args.setCallId(callId);
+      args.setRunId(runId);
+      args.setPath(path);
+      args.setModified(modified);
+      args.setOffset(offset);
+      sendBaseOneway("readFile", args);
     }
 
     @Override
@@ -1794,6 +1834,94 @@ public class ServerService {
     }
 
     @Override
+    public void listFiles(long callId, java.lang.String runId, java.util.List<java.lang.String> held, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      listFiles_call method_call = new listFiles_call(callId, runId, held, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class listFiles_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long callId;
+      private java.lang.String runId;
+      private java.util.List<java.lang.String> held;
+      public listFiles_call(long callId, java.lang.String runId, java.util.List<java.lang.String> held, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.callId = callId;
+        this.runId = runId;
+        this.held = held;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("listFiles", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        listFiles_args args = new listFiles_args();
+        args.setCallId(callId);
+        args.setRunId(runId);
+        args.setHeld(held);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void readFile(long callId, java.lang.String runId, java.lang.String path, long modified, long offset, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      readFile_call method_call = new readFile_call(callId, runId, path, modified, offset, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class readFile_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long callId;
+      private java.lang.String runId;
+      private java.lang.String path;
+      private long modified;
+      private long offset;
+      public readFile_call(long callId, java.lang.String runId, java.lang.String path, long modified, long offset, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.callId = callId;
+        this.runId = runId;
+        this.path = path;
+        this.modified = modified;
+        this.offset = offset;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("readFile", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        readFile_args args = new readFile_args();
+        args.setCallId(callId);
+        args.setRunId(runId);
+        args.setPath(path);
+        args.setModified(modified);
+        args.setOffset(offset);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
     public void readJar(long callId, java.lang.String path, long offset, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
       checkReady();
       readJar_call method_call = new readJar_call(callId, path, offset, resultHandler, this, ___protocolFactory, ___transport);
@@ -1876,6 +2004,8 @@ public class ServerService {
       processMap.put("unbind", new unbind());
       processMap.put("lookUp", new lookUp());
       processMap.put("resolve", new resolve());
+      processMap.put("listFiles", new listFiles());
+      processMap.put("readFile", new readFile());
       processMap.put("readJar", new readJar());
       return processMap;
     }
@@ -2663,6 +2793,60 @@ public class ServerService {
       }
     }
 
+    public static class listFiles<I extends Iface> extends org.apache.thrift.ProcessFunction<I, listFiles_args> {
+      public listFiles() {
+        super("listFiles");
+      }
+
+      @Override
+      public listFiles_args getEmptyArgsInstance() {
+        return new listFiles_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, listFiles_args args) throws org.apache.thrift.TException {
+        iface.listFiles(args.callId, args.runId, args.held);
+        return null;
+      }
+    }
+
+    public static class readFile<I extends Iface> extends org.apache.thrift.ProcessFunction<I, readFile_args> {
+      public readFile() {
+        super("readFile");
+      }
+
+      @Override
+      public readFile_args getEmptyArgsInstance() {
+        return new readFile_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, readFile_args args) throws org.apache.thrift.TException {
+        iface.readFile(args.callId, args.runId, args.path, args.modified, args.offset);
+        return null;
+      }
+    }
+
     public static class readJar<I extends Iface> extends org.apache.thrift.ProcessFunction<I, readJar_args> {
       public readJar() {
         super("readJar");
@@ -2732,6 +2916,8 @@ public class ServerService {
       processMap.put("unbind", new unbind());
       processMap.put("lookUp", new lookUp());
       processMap.put("resolve", new resolve());
+      processMap.put("listFiles", new listFiles());
+      processMap.put("readFile", new readFile());
       processMap.put("readJar", new readJar());
       return processMap;
     }
@@ -3896,6 +4082,86 @@ public class ServerService {
       }
     }
 
+    public static class listFiles<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, listFiles_args, Void> {
+      public listFiles() {
+        super("listFiles");
+      }
+
+      @Override
+      public listFiles_args getEmptyArgsInstance() {
+        return new listFiles_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, listFiles_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.listFiles(args.callId, args.runId, args.held,resultHandler);
+      }
+    }
+
+    public static class readFile<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, readFile_args, Void> {
+      public readFile() {
+        super("readFile");
+      }
+
+      @Override
+      public readFile_args getEmptyArgsInstance() {
+        return new readFile_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, readFile_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.readFile(args.callId, args.runId, args.path, args.modified, args.offset,resultHandler);
+      }
+    }
+
     public static class readJar<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, readJar_args, Void> {
       public readJar() {
         super("readJar");
@@ -4545,13 +4811,13 @@ public class ServerService {
             case 3: // RUN_IDS
               if (schemeField.type == org.apache.thrift.protocol.TType.SET) {
                 {
-                  org.apache.thrift.protocol.TSet _set260 = iprot.readSetBegin();
-                  struct.runIds = new java.util.HashSet<java.lang.String>(2*_set260.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem261;
-                  for (int _i262 = 0; _i262 < _set260.size; ++_i262)
+                  org.apache.thrift.protocol.TSet _set276 = iprot.readSetBegin();
+                  struct.runIds = new java.util.HashSet<java.lang.String>(2*_set276.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem277;
+                  for (int _i278 = 0; _i278 < _set276.size; ++_i278)
                   {
-                    _elem261 = iprot.readString();
-                    struct.runIds.add(_elem261);
+                    _elem277 = iprot.readString();
+                    struct.runIds.add(_elem277);
                   }
                   iprot.readSetEnd();
                 }
@@ -4563,14 +4829,14 @@ public class ServerService {
             case 4: // POOL
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list263 = iprot.readListBegin();
-                  struct.pool = new java.util.ArrayList<WirePoolEntry>(_list263.size);
-                  @org.apache.thrift.annotation.Nullable WirePoolEntry _elem264;
-                  for (int _i265 = 0; _i265 < _list263.size; ++_i265)
+                  org.apache.thrift.protocol.TList _list279 = iprot.readListBegin();
+                  struct.pool = new java.util.ArrayList<WirePoolEntry>(_list279.size);
+                  @org.apache.thrift.annotation.Nullable WirePoolEntry _elem280;
+                  for (int _i281 = 0; _i281 < _list279.size; ++_i281)
                   {
-                    _elem264 = new WirePoolEntry();
-                    _elem264.read(iprot);
-                    struct.pool.add(_elem264);
+                    _elem280 = new WirePoolEntry();
+                    _elem280.read(iprot);
+                    struct.pool.add(_elem280);
                   }
                   iprot.readListEnd();
                 }
@@ -4607,9 +4873,9 @@ public class ServerService {
           oprot.writeFieldBegin(RUN_IDS_FIELD_DESC);
           {
             oprot.writeSetBegin(new org.apache.thrift.protocol.TSet(org.apache.thrift.protocol.TType.STRING, struct.runIds.size()));
-            for (java.lang.String _iter266 : struct.runIds)
+            for (java.lang.String _iter282 : struct.runIds)
             {
-              oprot.writeString(_iter266);
+              oprot.writeString(_iter282);
             }
             oprot.writeSetEnd();
           }
@@ -4619,9 +4885,9 @@ public class ServerService {
           oprot.writeFieldBegin(POOL_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.pool.size()));
-            for (WirePoolEntry _iter267 : struct.pool)
+            for (WirePoolEntry _iter283 : struct.pool)
             {
-              _iter267.write(oprot);
+              _iter283.write(oprot);
             }
             oprot.writeListEnd();
           }
@@ -4668,18 +4934,18 @@ public class ServerService {
         if (struct.isSetRunIds()) {
           {
             oprot.writeI32(struct.runIds.size());
-            for (java.lang.String _iter268 : struct.runIds)
+            for (java.lang.String _iter284 : struct.runIds)
             {
-              oprot.writeString(_iter268);
+              oprot.writeString(_iter284);
             }
           }
         }
         if (struct.isSetPool()) {
           {
             oprot.writeI32(struct.pool.size());
-            for (WirePoolEntry _iter269 : struct.pool)
+            for (WirePoolEntry _iter285 : struct.pool)
             {
-              _iter269.write(oprot);
+              _iter285.write(oprot);
             }
           }
         }
@@ -4699,27 +4965,27 @@ public class ServerService {
         }
         if (incoming.get(2)) {
           {
-            org.apache.thrift.protocol.TSet _set270 = iprot.readSetBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.runIds = new java.util.HashSet<java.lang.String>(2*_set270.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem271;
-            for (int _i272 = 0; _i272 < _set270.size; ++_i272)
+            org.apache.thrift.protocol.TSet _set286 = iprot.readSetBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.runIds = new java.util.HashSet<java.lang.String>(2*_set286.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem287;
+            for (int _i288 = 0; _i288 < _set286.size; ++_i288)
             {
-              _elem271 = iprot.readString();
-              struct.runIds.add(_elem271);
+              _elem287 = iprot.readString();
+              struct.runIds.add(_elem287);
             }
           }
           struct.setRunIdsIsSet(true);
         }
         if (incoming.get(3)) {
           {
-            org.apache.thrift.protocol.TList _list273 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-            struct.pool = new java.util.ArrayList<WirePoolEntry>(_list273.size);
-            @org.apache.thrift.annotation.Nullable WirePoolEntry _elem274;
-            for (int _i275 = 0; _i275 < _list273.size; ++_i275)
+            org.apache.thrift.protocol.TList _list289 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+            struct.pool = new java.util.ArrayList<WirePoolEntry>(_list289.size);
+            @org.apache.thrift.annotation.Nullable WirePoolEntry _elem290;
+            for (int _i291 = 0; _i291 < _list289.size; ++_i291)
             {
-              _elem274 = new WirePoolEntry();
-              _elem274.read(iprot);
-              struct.pool.add(_elem274);
+              _elem290 = new WirePoolEntry();
+              _elem290.read(iprot);
+              struct.pool.add(_elem290);
             }
           }
           struct.setPoolIsSet(true);
@@ -9112,14 +9378,14 @@ public class ServerService {
             case 2: // JOBS
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list276 = iprot.readListBegin();
-                  struct.jobs = new java.util.ArrayList<WireJob>(_list276.size);
-                  @org.apache.thrift.annotation.Nullable WireJob _elem277;
-                  for (int _i278 = 0; _i278 < _list276.size; ++_i278)
+                  org.apache.thrift.protocol.TList _list292 = iprot.readListBegin();
+                  struct.jobs = new java.util.ArrayList<WireJob>(_list292.size);
+                  @org.apache.thrift.annotation.Nullable WireJob _elem293;
+                  for (int _i294 = 0; _i294 < _list292.size; ++_i294)
                   {
-                    _elem277 = new WireJob();
-                    _elem277.read(iprot);
-                    struct.jobs.add(_elem277);
+                    _elem293 = new WireJob();
+                    _elem293.read(iprot);
+                    struct.jobs.add(_elem293);
                   }
                   iprot.readListEnd();
                 }
@@ -9153,9 +9419,9 @@ public class ServerService {
           oprot.writeFieldBegin(JOBS_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.jobs.size()));
-            for (WireJob _iter279 : struct.jobs)
+            for (WireJob _iter295 : struct.jobs)
             {
-              _iter279.write(oprot);
+              _iter295.write(oprot);
             }
             oprot.writeListEnd();
           }
@@ -9193,9 +9459,9 @@ public class ServerService {
         if (struct.isSetJobs()) {
           {
             oprot.writeI32(struct.jobs.size());
-            for (WireJob _iter280 : struct.jobs)
+            for (WireJob _iter296 : struct.jobs)
             {
-              _iter280.write(oprot);
+              _iter296.write(oprot);
             }
           }
         }
@@ -9211,14 +9477,14 @@ public class ServerService {
         }
         if (incoming.get(1)) {
           {
-            org.apache.thrift.protocol.TList _list281 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-            struct.jobs = new java.util.ArrayList<WireJob>(_list281.size);
-            @org.apache.thrift.annotation.Nullable WireJob _elem282;
-            for (int _i283 = 0; _i283 < _list281.size; ++_i283)
+            org.apache.thrift.protocol.TList _list297 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+            struct.jobs = new java.util.ArrayList<WireJob>(_list297.size);
+            @org.apache.thrift.annotation.Nullable WireJob _elem298;
+            for (int _i299 = 0; _i299 < _list297.size; ++_i299)
             {
-              _elem282 = new WireJob();
-              _elem282.read(iprot);
-              struct.jobs.add(_elem282);
+              _elem298 = new WireJob();
+              _elem298.read(iprot);
+              struct.jobs.add(_elem298);
             }
           }
           struct.setJobsIsSet(true);
@@ -17921,13 +18187,13 @@ public class ServerService {
             case 4: // PARAGRAPH_IDS
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list284 = iprot.readListBegin();
-                  struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list284.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem285;
-                  for (int _i286 = 0; _i286 < _list284.size; ++_i286)
+                  org.apache.thrift.protocol.TList _list300 = iprot.readListBegin();
+                  struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list300.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem301;
+                  for (int _i302 = 0; _i302 < _list300.size; ++_i302)
                   {
-                    _elem285 = iprot.readString();
-                    struct.paragraphIds.add(_elem285);
+                    _elem301 = iprot.readString();
+                    struct.paragraphIds.add(_elem301);
                   }
                   iprot.readListEnd();
                 }
@@ -17969,9 +18235,9 @@ public class ServerService {
           oprot.writeFieldBegin(PARAGRAPH_IDS_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.paragraphIds.size()));
-            for (java.lang.String _iter287 : struct.paragraphIds)
+            for (java.lang.String _iter303 : struct.paragraphIds)
             {
-              oprot.writeString(_iter287);
+              oprot.writeString(_iter303);
             }
             oprot.writeListEnd();
           }
@@ -18021,9 +18287,9 @@ public class ServerService {
         if (struct.isSetParagraphIds()) {
           {
             oprot.writeI32(struct.paragraphIds.size());
-            for (java.lang.String _iter288 : struct.paragraphIds)
+            for (java.lang.String _iter304 : struct.paragraphIds)
             {
-              oprot.writeString(_iter288);
+              oprot.writeString(_iter304);
             }
           }
         }
@@ -18048,13 +18314,13 @@ public class ServerService {
         }
         if (incoming.get(3)) {
           {
-            org.apache.thrift.protocol.TList _list289 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list289.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem290;
-            for (int _i291 = 0; _i291 < _list289.size; ++_i291)
+            org.apache.thrift.protocol.TList _list305 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list305.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem306;
+            for (int _i307 = 0; _i307 < _list305.size; ++_i307)
             {
-              _elem290 = iprot.readString();
-              struct.paragraphIds.add(_elem290);
+              _elem306 = iprot.readString();
+              struct.paragraphIds.add(_elem306);
             }
           }
           struct.setParagraphIdsIsSet(true);
@@ -20473,14 +20739,14 @@ public class ServerService {
             case 2: // LIBRARIES
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list292 = iprot.readListBegin();
-                  struct.libraries = new java.util.ArrayList<WireLibrary>(_list292.size);
-                  @org.apache.thrift.annotation.Nullable WireLibrary _elem293;
-                  for (int _i294 = 0; _i294 < _list292.size; ++_i294)
+                  org.apache.thrift.protocol.TList _list308 = iprot.readListBegin();
+                  struct.libraries = new java.util.ArrayList<WireLibrary>(_list308.size);
+                  @org.apache.thrift.annotation.Nullable WireLibrary _elem309;
+                  for (int _i310 = 0; _i310 < _list308.size; ++_i310)
                   {
-                    _elem293 = new WireLibrary();
-                    _elem293.read(iprot);
-                    struct.libraries.add(_elem293);
+                    _elem309 = new WireLibrary();
+                    _elem309.read(iprot);
+                    struct.libraries.add(_elem309);
                   }
                   iprot.readListEnd();
                 }
@@ -20492,13 +20758,13 @@ public class ServerService {
             case 3: // REPOSITORIES
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list295 = iprot.readListBegin();
-                  struct.repositories = new java.util.ArrayList<java.lang.String>(_list295.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem296;
-                  for (int _i297 = 0; _i297 < _list295.size; ++_i297)
+                  org.apache.thrift.protocol.TList _list311 = iprot.readListBegin();
+                  struct.repositories = new java.util.ArrayList<java.lang.String>(_list311.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem312;
+                  for (int _i313 = 0; _i313 < _list311.size; ++_i313)
                   {
-                    _elem296 = iprot.readString();
-                    struct.repositories.add(_elem296);
+                    _elem312 = iprot.readString();
+                    struct.repositories.add(_elem312);
                   }
                   iprot.readListEnd();
                 }
@@ -20530,9 +20796,9 @@ public class ServerService {
           oprot.writeFieldBegin(LIBRARIES_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.libraries.size()));
-            for (WireLibrary _iter298 : struct.libraries)
+            for (WireLibrary _iter314 : struct.libraries)
             {
-              _iter298.write(oprot);
+              _iter314.write(oprot);
             }
             oprot.writeListEnd();
           }
@@ -20542,9 +20808,9 @@ public class ServerService {
           oprot.writeFieldBegin(REPOSITORIES_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.repositories.size()));
-            for (java.lang.String _iter299 : struct.repositories)
+            for (java.lang.String _iter315 : struct.repositories)
             {
-              oprot.writeString(_iter299);
+              oprot.writeString(_iter315);
             }
             oprot.writeListEnd();
           }
@@ -20585,18 +20851,18 @@ public class ServerService {
         if (struct.isSetLibraries()) {
           {
             oprot.writeI32(struct.libraries.size());
-            for (WireLibrary _iter300 : struct.libraries)
+            for (WireLibrary _iter316 : struct.libraries)
             {
-              _iter300.write(oprot);
+              _iter316.write(oprot);
             }
           }
         }
         if (struct.isSetRepositories()) {
           {
             oprot.writeI32(struct.repositories.size());
-            for (java.lang.String _iter301 : struct.repositories)
+            for (java.lang.String _iter317 : struct.repositories)
             {
-              oprot.writeString(_iter301);
+              oprot.writeString(_iter317);
             }
           }
         }
@@ -20612,30 +20878,1440 @@ public class ServerService {
         }
         if (incoming.get(1)) {
           {
-            org.apache.thrift.protocol.TList _list302 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-            struct.libraries = new java.util.ArrayList<WireLibrary>(_list302.size);
-            @org.apache.thrift.annotation.Nullable WireLibrary _elem303;
-            for (int _i304 = 0; _i304 < _list302.size; ++_i304)
+            org.apache.thrift.protocol.TList _list318 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+            struct.libraries = new java.util.ArrayList<WireLibrary>(_list318.size);
+            @org.apache.thrift.annotation.Nullable WireLibrary _elem319;
+            for (int _i320 = 0; _i320 < _list318.size; ++_i320)
             {
-              _elem303 = new WireLibrary();
-              _elem303.read(iprot);
-              struct.libraries.add(_elem303);
+              _elem319 = new WireLibrary();
+              _elem319.read(iprot);
+              struct.libraries.add(_elem319);
             }
           }
           struct.setLibrariesIsSet(true);
         }
         if (incoming.get(2)) {
           {
-            org.apache.thrift.protocol.TList _list305 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.repositories = new java.util.ArrayList<java.lang.String>(_list305.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem306;
-            for (int _i307 = 0; _i307 < _list305.size; ++_i307)
+            org.apache.thrift.protocol.TList _list321 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.repositories = new java.util.ArrayList<java.lang.String>(_list321.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem322;
+            for (int _i323 = 0; _i323 < _list321.size; ++_i323)
             {
-              _elem306 = iprot.readString();
-              struct.repositories.add(_elem306);
+              _elem322 = iprot.readString();
+              struct.repositories.add(_elem322);
             }
           }
           struct.setRepositoriesIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class listFiles_args implements org.apache.thrift.TBase<listFiles_args, listFiles_args._Fields>, java.io.Serializable, Cloneable, Comparable<listFiles_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("listFiles_args");
+
+    private static final org.apache.thrift.protocol.TField CALL_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("callId", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("runId", org.apache.thrift.protocol.TType.STRING, (short)2);
+    private static final org.apache.thrift.protocol.TField HELD_FIELD_DESC = new org.apache.thrift.protocol.TField("held", org.apache.thrift.protocol.TType.LIST, (short)3);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new listFiles_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new listFiles_argsTupleSchemeFactory();
+
+    public long callId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String runId; // required
+    public @org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> held; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      CALL_ID((short)1, "callId"),
+      RUN_ID((short)2, "runId"),
+      HELD((short)3, "held");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // CALL_ID
+            return CALL_ID;
+          case 2: // RUN_ID
+            return RUN_ID;
+          case 3: // HELD
+            return HELD;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __CALLID_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.CALL_ID, new org.apache.thrift.meta_data.FieldMetaData("callId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.RUN_ID, new org.apache.thrift.meta_data.FieldMetaData("runId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.HELD, new org.apache.thrift.meta_data.FieldMetaData("held", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.ListMetaData(org.apache.thrift.protocol.TType.LIST, 
+              new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(listFiles_args.class, metaDataMap);
+    }
+
+    public listFiles_args() {
+    }
+
+    public listFiles_args(
+      long callId,
+      java.lang.String runId,
+      java.util.List<java.lang.String> held)
+    {
+      this();
+      this.callId = callId;
+      setCallIdIsSet(true);
+      this.runId = runId;
+      this.held = held;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public listFiles_args(listFiles_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.callId = other.callId;
+      if (other.isSetRunId()) {
+        this.runId = other.runId;
+      }
+      if (other.isSetHeld()) {
+        java.util.List<java.lang.String> __this__held = new java.util.ArrayList<java.lang.String>(other.held);
+        this.held = __this__held;
+      }
+    }
+
+    @Override
+    public listFiles_args deepCopy() {
+      return new listFiles_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setCallIdIsSet(false);
+      this.callId = 0;
+      this.runId = null;
+      this.held = null;
+    }
+
+    public long getCallId() {
+      return this.callId;
+    }
+
+    public listFiles_args setCallId(long callId) {
+      this.callId = callId;
+      setCallIdIsSet(true);
+      return this;
+    }
+
+    public void unsetCallId() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    /** Returns true if field callId is set (has been assigned a value) and false otherwise */
+    public boolean isSetCallId() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    public void setCallIdIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CALLID_ISSET_ID, value);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getRunId() {
+      return this.runId;
+    }
+
+    public listFiles_args setRunId(@org.apache.thrift.annotation.Nullable java.lang.String runId) {
+      this.runId = runId;
+      return this;
+    }
+
+    public void unsetRunId() {
+      this.runId = null;
+    }
+
+    /** Returns true if field runId is set (has been assigned a value) and false otherwise */
+    public boolean isSetRunId() {
+      return this.runId != null;
+    }
+
+    public void setRunIdIsSet(boolean value) {
+      if (!value) {
+        this.runId = null;
+      }
+    }
+
+    public int getHeldSize() {
+      return (this.held == null) ? 0 : this.held.size();
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.util.Iterator<java.lang.String> getHeldIterator() {
+      return (this.held == null) ? null : this.held.iterator();
+    }
+
+    public void addToHeld(java.lang.String elem) {
+      if (this.held == null) {
+        this.held = new java.util.ArrayList<java.lang.String>();
+      }
+      this.held.add(elem);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.util.List<java.lang.String> getHeld() {
+      return this.held;
+    }
+
+    public listFiles_args setHeld(@org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> held) {
+      this.held = held;
+      return this;
+    }
+
+    public void unsetHeld() {
+      this.held = null;
+    }
+
+    /** Returns true if field held is set (has been assigned a value) and false otherwise */
+    public boolean isSetHeld() {
+      return this.held != null;
+    }
+
+    public void setHeldIsSet(boolean value) {
+      if (!value) {
+        this.held = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case CALL_ID:
+        if (value == null) {
+          unsetCallId();
+        } else {
+          setCallId((java.lang.Long)value);
+        }
+        break;
+
+      case RUN_ID:
+        if (value == null) {
+          unsetRunId();
+        } else {
+          setRunId((java.lang.String)value);
+        }
+        break;
+
+      case HELD:
+        if (value == null) {
+          unsetHeld();
+        } else {
+          setHeld((java.util.List<java.lang.String>)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case CALL_ID:
+        return getCallId();
+
+      case RUN_ID:
+        return getRunId();
+
+      case HELD:
+        return getHeld();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case CALL_ID:
+        return isSetCallId();
+      case RUN_ID:
+        return isSetRunId();
+      case HELD:
+        return isSetHeld();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof listFiles_args)
+        return this.equals((listFiles_args)that);
+      return false;
+    }
+
+    public boolean equals(listFiles_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_callId = true;
+      boolean that_present_callId = true;
+      if (this_present_callId || that_present_callId) {
+        if (!(this_present_callId && that_present_callId))
+          return false;
+        if (this.callId != that.callId)
+          return false;
+      }
+
+      boolean this_present_runId = true && this.isSetRunId();
+      boolean that_present_runId = true && that.isSetRunId();
+      if (this_present_runId || that_present_runId) {
+        if (!(this_present_runId && that_present_runId))
+          return false;
+        if (!this.runId.equals(that.runId))
+          return false;
+      }
+
+      boolean this_present_held = true && this.isSetHeld();
+      boolean that_present_held = true && that.isSetHeld();
+      if (this_present_held || that_present_held) {
+        if (!(this_present_held && that_present_held))
+          return false;
+        if (!this.held.equals(that.held))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(callId);
+
+      hashCode = hashCode * 8191 + ((isSetRunId()) ? 131071 : 524287);
+      if (isSetRunId())
+        hashCode = hashCode * 8191 + runId.hashCode();
+
+      hashCode = hashCode * 8191 + ((isSetHeld()) ? 131071 : 524287);
+      if (isSetHeld())
+        hashCode = hashCode * 8191 + held.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(listFiles_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetCallId(), other.isSetCallId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCallId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.callId, other.callId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetRunId(), other.isSetRunId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetRunId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.runId, other.runId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetHeld(), other.isSetHeld());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetHeld()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.held, other.held);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("listFiles_args(");
+      boolean first = true;
+
+      sb.append("callId:");
+      sb.append(this.callId);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("runId:");
+      if (this.runId == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.runId);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("held:");
+      if (this.held == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.held);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class listFiles_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public listFiles_argsStandardScheme getScheme() {
+        return new listFiles_argsStandardScheme();
+      }
+    }
+
+    private static class listFiles_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<listFiles_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, listFiles_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // CALL_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.callId = iprot.readI64();
+                struct.setCallIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // RUN_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.runId = iprot.readString();
+                struct.setRunIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 3: // HELD
+              if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
+                {
+                  org.apache.thrift.protocol.TList _list324 = iprot.readListBegin();
+                  struct.held = new java.util.ArrayList<java.lang.String>(_list324.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem325;
+                  for (int _i326 = 0; _i326 < _list324.size; ++_i326)
+                  {
+                    _elem325 = iprot.readString();
+                    struct.held.add(_elem325);
+                  }
+                  iprot.readListEnd();
+                }
+                struct.setHeldIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, listFiles_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(CALL_ID_FIELD_DESC);
+        oprot.writeI64(struct.callId);
+        oprot.writeFieldEnd();
+        if (struct.runId != null) {
+          oprot.writeFieldBegin(RUN_ID_FIELD_DESC);
+          oprot.writeString(struct.runId);
+          oprot.writeFieldEnd();
+        }
+        if (struct.held != null) {
+          oprot.writeFieldBegin(HELD_FIELD_DESC);
+          {
+            oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.held.size()));
+            for (java.lang.String _iter327 : struct.held)
+            {
+              oprot.writeString(_iter327);
+            }
+            oprot.writeListEnd();
+          }
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class listFiles_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public listFiles_argsTupleScheme getScheme() {
+        return new listFiles_argsTupleScheme();
+      }
+    }
+
+    private static class listFiles_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<listFiles_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, listFiles_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetCallId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetRunId()) {
+          optionals.set(1);
+        }
+        if (struct.isSetHeld()) {
+          optionals.set(2);
+        }
+        oprot.writeBitSet(optionals, 3);
+        if (struct.isSetCallId()) {
+          oprot.writeI64(struct.callId);
+        }
+        if (struct.isSetRunId()) {
+          oprot.writeString(struct.runId);
+        }
+        if (struct.isSetHeld()) {
+          {
+            oprot.writeI32(struct.held.size());
+            for (java.lang.String _iter328 : struct.held)
+            {
+              oprot.writeString(_iter328);
+            }
+          }
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, listFiles_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(3);
+        if (incoming.get(0)) {
+          struct.callId = iprot.readI64();
+          struct.setCallIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.runId = iprot.readString();
+          struct.setRunIdIsSet(true);
+        }
+        if (incoming.get(2)) {
+          {
+            org.apache.thrift.protocol.TList _list329 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.held = new java.util.ArrayList<java.lang.String>(_list329.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem330;
+            for (int _i331 = 0; _i331 < _list329.size; ++_i331)
+            {
+              _elem330 = iprot.readString();
+              struct.held.add(_elem330);
+            }
+          }
+          struct.setHeldIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class readFile_args implements org.apache.thrift.TBase<readFile_args, readFile_args._Fields>, java.io.Serializable, Cloneable, Comparable<readFile_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("readFile_args");
+
+    private static final org.apache.thrift.protocol.TField CALL_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("callId", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("runId", org.apache.thrift.protocol.TType.STRING, (short)2);
+    private static final org.apache.thrift.protocol.TField PATH_FIELD_DESC = new org.apache.thrift.protocol.TField("path", org.apache.thrift.protocol.TType.STRING, (short)3);
+    private static final org.apache.thrift.protocol.TField MODIFIED_FIELD_DESC = new org.apache.thrift.protocol.TField("modified", org.apache.thrift.protocol.TType.I64, (short)4);
+    private static final org.apache.thrift.protocol.TField OFFSET_FIELD_DESC = new org.apache.thrift.protocol.TField("offset", org.apache.thrift.protocol.TType.I64, (short)5);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new readFile_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new readFile_argsTupleSchemeFactory();
+
+    public long callId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String runId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String path; // required
+    public long modified; // required
+    public long offset; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      CALL_ID((short)1, "callId"),
+      RUN_ID((short)2, "runId"),
+      PATH((short)3, "path"),
+      MODIFIED((short)4, "modified"),
+      OFFSET((short)5, "offset");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // CALL_ID
+            return CALL_ID;
+          case 2: // RUN_ID
+            return RUN_ID;
+          case 3: // PATH
+            return PATH;
+          case 4: // MODIFIED
+            return MODIFIED;
+          case 5: // OFFSET
+            return OFFSET;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __CALLID_ISSET_ID = 0;
+    private static final int __MODIFIED_ISSET_ID = 1;
+    private static final int __OFFSET_ISSET_ID = 2;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.CALL_ID, new org.apache.thrift.meta_data.FieldMetaData("callId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.RUN_ID, new org.apache.thrift.meta_data.FieldMetaData("runId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.PATH, new org.apache.thrift.meta_data.FieldMetaData("path", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.MODIFIED, new org.apache.thrift.meta_data.FieldMetaData("modified", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.OFFSET, new org.apache.thrift.meta_data.FieldMetaData("offset", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(readFile_args.class, metaDataMap);
+    }
+
+    public readFile_args() {
+    }
+
+    public readFile_args(
+      long callId,
+      java.lang.String runId,
+      java.lang.String path,
+      long modified,
+      long offset)
+    {
+      this();
+      this.callId = callId;
+      setCallIdIsSet(true);
+      this.runId = runId;
+      this.path = path;
+      this.modified = modified;
+      setModifiedIsSet(true);
+      this.offset = offset;
+      setOffsetIsSet(true);
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public readFile_args(readFile_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.callId = other.callId;
+      if (other.isSetRunId()) {
+        this.runId = other.runId;
+      }
+      if (other.isSetPath()) {
+        this.path = other.path;
+      }
+      this.modified = other.modified;
+      this.offset = other.offset;
+    }
+
+    @Override
+    public readFile_args deepCopy() {
+      return new readFile_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setCallIdIsSet(false);
+      this.callId = 0;
+      this.runId = null;
+      this.path = null;
+      setModifiedIsSet(false);
+      this.modified = 0;
+      setOffsetIsSet(false);
+      this.offset = 0;
+    }
+
+    public long getCallId() {
+      return this.callId;
+    }
+
+    public readFile_args setCallId(long callId) {
+      this.callId = callId;
+      setCallIdIsSet(true);
+      return this;
+    }
+
+    public void unsetCallId() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    /** Returns true if field callId is set (has been assigned a value) and false otherwise */
+    public boolean isSetCallId() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    public void setCallIdIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CALLID_ISSET_ID, value);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getRunId() {
+      return this.runId;
+    }
+
+    public readFile_args setRunId(@org.apache.thrift.annotation.Nullable java.lang.String runId) {
+      this.runId = runId;
+      return this;
+    }
+
+    public void unsetRunId() {
+      this.runId = null;
+    }
+
+    /** Returns true if field runId is set (has been assigned a value) and false otherwise */
+    public boolean isSetRunId() {
+      return this.runId != null;
+    }
+
+    public void setRunIdIsSet(boolean value) {
+      if (!value) {
+        this.runId = null;
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getPath() {
+      return this.path;
+    }
+
+    public readFile_args setPath(@org.apache.thrift.annotation.Nullable java.lang.String path) {
+      this.path = path;
+      return this;
+    }
+
+    public void unsetPath() {
+      this.path = null;
+    }
+
+    /** Returns true if field path is set (has been assigned a value) and false otherwise */
+    public boolean isSetPath() {
+      return this.path != null;
+    }
+
+    public void setPathIsSet(boolean value) {
+      if (!value) {
+        this.path = null;
+      }
+    }
+
+    public long getModified() {
+      return this.modified;
+    }
+
+    public readFile_args setModified(long modified) {
+      this.modified = modified;
+      setModifiedIsSet(true);
+      return this;
+    }
+
+    public void unsetModified() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __MODIFIED_ISSET_ID);
+    }
+
+    /** Returns true if field modified is set (has been assigned a value) and false otherwise */
+    public boolean isSetModified() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __MODIFIED_ISSET_ID);
+    }
+
+    public void setModifiedIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __MODIFIED_ISSET_ID, value);
+    }
+
+    public long getOffset() {
+      return this.offset;
+    }
+
+    public readFile_args setOffset(long offset) {
+      this.offset = offset;
+      setOffsetIsSet(true);
+      return this;
+    }
+
+    public void unsetOffset() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __OFFSET_ISSET_ID);
+    }
+
+    /** Returns true if field offset is set (has been assigned a value) and false otherwise */
+    public boolean isSetOffset() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __OFFSET_ISSET_ID);
+    }
+
+    public void setOffsetIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __OFFSET_ISSET_ID, value);
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case CALL_ID:
+        if (value == null) {
+          unsetCallId();
+        } else {
+          setCallId((java.lang.Long)value);
+        }
+        break;
+
+      case RUN_ID:
+        if (value == null) {
+          unsetRunId();
+        } else {
+          setRunId((java.lang.String)value);
+        }
+        break;
+
+      case PATH:
+        if (value == null) {
+          unsetPath();
+        } else {
+          setPath((java.lang.String)value);
+        }
+        break;
+
+      case MODIFIED:
+        if (value == null) {
+          unsetModified();
+        } else {
+          setModified((java.lang.Long)value);
+        }
+        break;
+
+      case OFFSET:
+        if (value == null) {
+          unsetOffset();
+        } else {
+          setOffset((java.lang.Long)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case CALL_ID:
+        return getCallId();
+
+      case RUN_ID:
+        return getRunId();
+
+      case PATH:
+        return getPath();
+
+      case MODIFIED:
+        return getModified();
+
+      case OFFSET:
+        return getOffset();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case CALL_ID:
+        return isSetCallId();
+      case RUN_ID:
+        return isSetRunId();
+      case PATH:
+        return isSetPath();
+      case MODIFIED:
+        return isSetModified();
+      case OFFSET:
+        return isSetOffset();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof readFile_args)
+        return this.equals((readFile_args)that);
+      return false;
+    }
+
+    public boolean equals(readFile_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_callId = true;
+      boolean that_present_callId = true;
+      if (this_present_callId || that_present_callId) {
+        if (!(this_present_callId && that_present_callId))
+          return false;
+        if (this.callId != that.callId)
+          return false;
+      }
+
+      boolean this_present_runId = true && this.isSetRunId();
+      boolean that_present_runId = true && that.isSetRunId();
+      if (this_present_runId || that_present_runId) {
+        if (!(this_present_runId && that_present_runId))
+          return false;
+        if (!this.runId.equals(that.runId))
+          return false;
+      }
+
+      boolean this_present_path = true && this.isSetPath();
+      boolean that_present_path = true && that.isSetPath();
+      if (this_present_path || that_present_path) {
+        if (!(this_present_path && that_present_path))
+          return false;
+        if (!this.path.equals(that.path))
+          return false;
+      }
+
+      boolean this_present_modified = true;
+      boolean that_present_modified = true;
+      if (this_present_modified || that_present_modified) {
+        if (!(this_present_modified && that_present_modified))
+          return false;
+        if (this.modified != that.modified)
+          return false;
+      }
+
+      boolean this_present_offset = true;
+      boolean that_present_offset = true;
+      if (this_present_offset || that_present_offset) {
+        if (!(this_present_offset && that_present_offset))
+          return false;
+        if (this.offset != that.offset)
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(callId);
+
+      hashCode = hashCode * 8191 + ((isSetRunId()) ? 131071 : 524287);
+      if (isSetRunId())
+        hashCode = hashCode * 8191 + runId.hashCode();
+
+      hashCode = hashCode * 8191 + ((isSetPath()) ? 131071 : 524287);
+      if (isSetPath())
+        hashCode = hashCode * 8191 + path.hashCode();
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(modified);
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(offset);
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(readFile_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetCallId(), other.isSetCallId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCallId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.callId, other.callId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetRunId(), other.isSetRunId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetRunId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.runId, other.runId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetPath(), other.isSetPath());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetPath()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.path, other.path);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetModified(), other.isSetModified());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetModified()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.modified, other.modified);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetOffset(), other.isSetOffset());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetOffset()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.offset, other.offset);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("readFile_args(");
+      boolean first = true;
+
+      sb.append("callId:");
+      sb.append(this.callId);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("runId:");
+      if (this.runId == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.runId);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("path:");
+      if (this.path == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.path);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("modified:");
+      sb.append(this.modified);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("offset:");
+      sb.append(this.offset);
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class readFile_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public readFile_argsStandardScheme getScheme() {
+        return new readFile_argsStandardScheme();
+      }
+    }
+
+    private static class readFile_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<readFile_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, readFile_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // CALL_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.callId = iprot.readI64();
+                struct.setCallIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // RUN_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.runId = iprot.readString();
+                struct.setRunIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 3: // PATH
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.path = iprot.readString();
+                struct.setPathIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 4: // MODIFIED
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.modified = iprot.readI64();
+                struct.setModifiedIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 5: // OFFSET
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.offset = iprot.readI64();
+                struct.setOffsetIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, readFile_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(CALL_ID_FIELD_DESC);
+        oprot.writeI64(struct.callId);
+        oprot.writeFieldEnd();
+        if (struct.runId != null) {
+          oprot.writeFieldBegin(RUN_ID_FIELD_DESC);
+          oprot.writeString(struct.runId);
+          oprot.writeFieldEnd();
+        }
+        if (struct.path != null) {
+          oprot.writeFieldBegin(PATH_FIELD_DESC);
+          oprot.writeString(struct.path);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldBegin(MODIFIED_FIELD_DESC);
+        oprot.writeI64(struct.modified);
+        oprot.writeFieldEnd();
+        oprot.writeFieldBegin(OFFSET_FIELD_DESC);
+        oprot.writeI64(struct.offset);
+        oprot.writeFieldEnd();
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class readFile_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public readFile_argsTupleScheme getScheme() {
+        return new readFile_argsTupleScheme();
+      }
+    }
+
+    private static class readFile_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<readFile_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, readFile_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetCallId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetRunId()) {
+          optionals.set(1);
+        }
+        if (struct.isSetPath()) {
+          optionals.set(2);
+        }
+        if (struct.isSetModified()) {
+          optionals.set(3);
+        }
+        if (struct.isSetOffset()) {
+          optionals.set(4);
+        }
+        oprot.writeBitSet(optionals, 5);
+        if (struct.isSetCallId()) {
+          oprot.writeI64(struct.callId);
+        }
+        if (struct.isSetRunId()) {
+          oprot.writeString(struct.runId);
+        }
+        if (struct.isSetPath()) {
+          oprot.writeString(struct.path);
+        }
+        if (struct.isSetModified()) {
+          oprot.writeI64(struct.modified);
+        }
+        if (struct.isSetOffset()) {
+          oprot.writeI64(struct.offset);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, readFile_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(5);
+        if (incoming.get(0)) {
+          struct.callId = iprot.readI64();
+          struct.setCallIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.runId = iprot.readString();
+          struct.setRunIdIsSet(true);
+        }
+        if (incoming.get(2)) {
+          struct.path = iprot.readString();
+          struct.setPathIsSet(true);
+        }
+        if (incoming.get(3)) {
+          struct.modified = iprot.readI64();
+          struct.setModifiedIsSet(true);
+        }
+        if (incoming.get(4)) {
+          struct.offset = iprot.readI64();
+          struct.setOffsetIsSet(true);
         }
       }
     }

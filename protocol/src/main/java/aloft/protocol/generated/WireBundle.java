@@ -502,15 +502,15 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
           case 1: // DATA
             if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
               {
-                org.apache.thrift.protocol.TMap _map122 = iprot.readMapBegin();
-                struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map122.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _key123;
-                @org.apache.thrift.annotation.Nullable java.lang.String _val124;
-                for (int _i125 = 0; _i125 < _map122.size; ++_i125)
+                org.apache.thrift.protocol.TMap _map138 = iprot.readMapBegin();
+                struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map138.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _key139;
+                @org.apache.thrift.annotation.Nullable java.lang.String _val140;
+                for (int _i141 = 0; _i141 < _map138.size; ++_i141)
                 {
-                  _key123 = iprot.readString();
-                  _val124 = iprot.readString();
-                  struct.data.put(_key123, _val124);
+                  _key139 = iprot.readString();
+                  _val140 = iprot.readString();
+                  struct.data.put(_key139, _val140);
                 }
                 iprot.readMapEnd();
               }
@@ -555,10 +555,10 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
         oprot.writeFieldBegin(DATA_FIELD_DESC);
         {
           oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING, struct.data.size()));
-          for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter126 : struct.data.entrySet())
+          for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter142 : struct.data.entrySet())
           {
-            oprot.writeString(_iter126.getKey());
-            oprot.writeString(_iter126.getValue());
+            oprot.writeString(_iter142.getKey());
+            oprot.writeString(_iter142.getValue());
           }
           oprot.writeMapEnd();
         }
@@ -594,10 +594,10 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
       org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
         oprot.writeI32(struct.data.size());
-        for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter127 : struct.data.entrySet())
+        for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter143 : struct.data.entrySet())
         {
-          oprot.writeString(_iter127.getKey());
-          oprot.writeString(_iter127.getValue());
+          oprot.writeString(_iter143.getKey());
+          oprot.writeString(_iter143.getValue());
         }
       }
       oprot.writeString(struct.metadata);
@@ -608,15 +608,15 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
     public void read(org.apache.thrift.protocol.TProtocol prot, WireBundle struct) throws org.apache.thrift.TException {
       org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
-        org.apache.thrift.protocol.TMap _map128 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING); 
-        struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map128.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _key129;
-        @org.apache.thrift.annotation.Nullable java.lang.String _val130;
-        for (int _i131 = 0; _i131 < _map128.size; ++_i131)
+        org.apache.thrift.protocol.TMap _map144 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING); 
+        struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map144.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _key145;
+        @org.apache.thrift.annotation.Nullable java.lang.String _val146;
+        for (int _i147 = 0; _i147 < _map144.size; ++_i147)
         {
-          _key129 = iprot.readString();
-          _val130 = iprot.readString();
-          struct.data.put(_key129, _val130);
+          _key145 = iprot.readString();
+          _val146 = iprot.readString();
+          struct.data.put(_key145, _val146);
         }
       }
       struct.setDataIsSet(true);

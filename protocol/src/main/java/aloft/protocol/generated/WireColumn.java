@@ -814,13 +814,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
           case 4: // CELLS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list98 = iprot.readListBegin();
-                struct.cells = new java.util.ArrayList<java.lang.String>(_list98.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem99;
-                for (int _i100 = 0; _i100 < _list98.size; ++_i100)
+                org.apache.thrift.protocol.TList _list114 = iprot.readListBegin();
+                struct.cells = new java.util.ArrayList<java.lang.String>(_list114.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem115;
+                for (int _i116 = 0; _i116 < _list114.size; ++_i116)
                 {
-                  _elem99 = iprot.readString();
-                  struct.cells.add(_elem99);
+                  _elem115 = iprot.readString();
+                  struct.cells.add(_elem115);
                 }
                 iprot.readListEnd();
               }
@@ -840,13 +840,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
           case 6: // CATEGORIES
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list101 = iprot.readListBegin();
-                struct.categories = new java.util.ArrayList<java.lang.String>(_list101.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem102;
-                for (int _i103 = 0; _i103 < _list101.size; ++_i103)
+                org.apache.thrift.protocol.TList _list117 = iprot.readListBegin();
+                struct.categories = new java.util.ArrayList<java.lang.String>(_list117.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem118;
+                for (int _i119 = 0; _i119 < _list117.size; ++_i119)
                 {
-                  _elem102 = iprot.readString();
-                  struct.categories.add(_elem102);
+                  _elem118 = iprot.readString();
+                  struct.categories.add(_elem118);
                 }
                 iprot.readListEnd();
               }
@@ -890,9 +890,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
         oprot.writeFieldBegin(CELLS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.cells.size()));
-          for (java.lang.String _iter104 : struct.cells)
+          for (java.lang.String _iter120 : struct.cells)
           {
-            oprot.writeString(_iter104);
+            oprot.writeString(_iter120);
           }
           oprot.writeListEnd();
         }
@@ -908,9 +908,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
           oprot.writeFieldBegin(CATEGORIES_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.categories.size()));
-            for (java.lang.String _iter105 : struct.categories)
+            for (java.lang.String _iter121 : struct.categories)
             {
-              oprot.writeString(_iter105);
+              oprot.writeString(_iter121);
             }
             oprot.writeListEnd();
           }
@@ -940,9 +940,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       oprot.writeString(struct.typeName);
       {
         oprot.writeI32(struct.cells.size());
-        for (java.lang.String _iter106 : struct.cells)
+        for (java.lang.String _iter122 : struct.cells)
         {
-          oprot.writeString(_iter106);
+          oprot.writeString(_iter122);
         }
       }
       oprot.writeBinary(struct.nulls);
@@ -954,9 +954,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       if (struct.isSetCategories()) {
         {
           oprot.writeI32(struct.categories.size());
-          for (java.lang.String _iter107 : struct.categories)
+          for (java.lang.String _iter123 : struct.categories)
           {
-            oprot.writeString(_iter107);
+            oprot.writeString(_iter123);
           }
         }
       }
@@ -972,13 +972,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       struct.typeName = iprot.readString();
       struct.setTypeNameIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list108 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.cells = new java.util.ArrayList<java.lang.String>(_list108.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem109;
-        for (int _i110 = 0; _i110 < _list108.size; ++_i110)
+        org.apache.thrift.protocol.TList _list124 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.cells = new java.util.ArrayList<java.lang.String>(_list124.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem125;
+        for (int _i126 = 0; _i126 < _list124.size; ++_i126)
         {
-          _elem109 = iprot.readString();
-          struct.cells.add(_elem109);
+          _elem125 = iprot.readString();
+          struct.cells.add(_elem125);
         }
       }
       struct.setCellsIsSet(true);
@@ -987,13 +987,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       java.util.BitSet incoming = iprot.readBitSet(1);
       if (incoming.get(0)) {
         {
-          org.apache.thrift.protocol.TList _list111 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-          struct.categories = new java.util.ArrayList<java.lang.String>(_list111.size);
-          @org.apache.thrift.annotation.Nullable java.lang.String _elem112;
-          for (int _i113 = 0; _i113 < _list111.size; ++_i113)
+          org.apache.thrift.protocol.TList _list127 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+          struct.categories = new java.util.ArrayList<java.lang.String>(_list127.size);
+          @org.apache.thrift.annotation.Nullable java.lang.String _elem128;
+          for (int _i129 = 0; _i129 < _list127.size; ++_i129)
           {
-            _elem112 = iprot.readString();
-            struct.categories.add(_elem112);
+            _elem128 = iprot.readString();
+            struct.categories.add(_elem128);
           }
         }
         struct.setCategoriesIsSet(true);

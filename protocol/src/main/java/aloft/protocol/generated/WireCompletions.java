@@ -427,14 +427,14 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
           case 2: // ITEMS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list196 = iprot.readListBegin();
-                struct.items = new java.util.ArrayList<WireCompletion>(_list196.size);
-                @org.apache.thrift.annotation.Nullable WireCompletion _elem197;
-                for (int _i198 = 0; _i198 < _list196.size; ++_i198)
+                org.apache.thrift.protocol.TList _list212 = iprot.readListBegin();
+                struct.items = new java.util.ArrayList<WireCompletion>(_list212.size);
+                @org.apache.thrift.annotation.Nullable WireCompletion _elem213;
+                for (int _i214 = 0; _i214 < _list212.size; ++_i214)
                 {
-                  _elem197 = new WireCompletion();
-                  _elem197.read(iprot);
-                  struct.items.add(_elem197);
+                  _elem213 = new WireCompletion();
+                  _elem213.read(iprot);
+                  struct.items.add(_elem213);
                 }
                 iprot.readListEnd();
               }
@@ -469,9 +469,9 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
         oprot.writeFieldBegin(ITEMS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.items.size()));
-          for (WireCompletion _iter199 : struct.items)
+          for (WireCompletion _iter215 : struct.items)
           {
-            _iter199.write(oprot);
+            _iter215.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -498,9 +498,9 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
       oprot.writeI32(struct.start);
       {
         oprot.writeI32(struct.items.size());
-        for (WireCompletion _iter200 : struct.items)
+        for (WireCompletion _iter216 : struct.items)
         {
-          _iter200.write(oprot);
+          _iter216.write(oprot);
         }
       }
     }
@@ -511,14 +511,14 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
       struct.start = iprot.readI32();
       struct.setStartIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list201 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.items = new java.util.ArrayList<WireCompletion>(_list201.size);
-        @org.apache.thrift.annotation.Nullable WireCompletion _elem202;
-        for (int _i203 = 0; _i203 < _list201.size; ++_i203)
+        org.apache.thrift.protocol.TList _list217 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.items = new java.util.ArrayList<WireCompletion>(_list217.size);
+        @org.apache.thrift.annotation.Nullable WireCompletion _elem218;
+        for (int _i219 = 0; _i219 < _list217.size; ++_i219)
         {
-          _elem202 = new WireCompletion();
-          _elem202.read(iprot);
-          struct.items.add(_elem202);
+          _elem218 = new WireCompletion();
+          _elem218.read(iprot);
+          struct.items.add(_elem218);
         }
       }
       struct.setItemsIsSet(true);

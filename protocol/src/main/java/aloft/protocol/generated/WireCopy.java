@@ -518,13 +518,13 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
           case 3: // SECRETS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list188 = iprot.readListBegin();
-                struct.secrets = new java.util.ArrayList<java.lang.String>(_list188.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem189;
-                for (int _i190 = 0; _i190 < _list188.size; ++_i190)
+                org.apache.thrift.protocol.TList _list204 = iprot.readListBegin();
+                struct.secrets = new java.util.ArrayList<java.lang.String>(_list204.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem205;
+                for (int _i206 = 0; _i206 < _list204.size; ++_i206)
                 {
-                  _elem189 = iprot.readString();
-                  struct.secrets.add(_elem189);
+                  _elem205 = iprot.readString();
+                  struct.secrets.add(_elem205);
                 }
                 iprot.readListEnd();
               }
@@ -564,9 +564,9 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
         oprot.writeFieldBegin(SECRETS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.secrets.size()));
-          for (java.lang.String _iter191 : struct.secrets)
+          for (java.lang.String _iter207 : struct.secrets)
           {
-            oprot.writeString(_iter191);
+            oprot.writeString(_iter207);
           }
           oprot.writeListEnd();
         }
@@ -594,9 +594,9 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
       oprot.writeBool(struct.serialized);
       {
         oprot.writeI32(struct.secrets.size());
-        for (java.lang.String _iter192 : struct.secrets)
+        for (java.lang.String _iter208 : struct.secrets)
         {
-          oprot.writeString(_iter192);
+          oprot.writeString(_iter208);
         }
       }
     }
@@ -610,13 +610,13 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
       struct.serialized = iprot.readBool();
       struct.setSerializedIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list193 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.secrets = new java.util.ArrayList<java.lang.String>(_list193.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem194;
-        for (int _i195 = 0; _i195 < _list193.size; ++_i195)
+        org.apache.thrift.protocol.TList _list209 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.secrets = new java.util.ArrayList<java.lang.String>(_list209.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem210;
+        for (int _i211 = 0; _i211 < _list209.size; ++_i211)
         {
-          _elem194 = iprot.readString();
-          struct.secrets.add(_elem194);
+          _elem210 = iprot.readString();
+          struct.secrets.add(_elem210);
         }
       }
       struct.setSecretsIsSet(true);

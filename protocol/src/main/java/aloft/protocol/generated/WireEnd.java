@@ -698,13 +698,13 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
           case 3: // DEFINED
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list156 = iprot.readListBegin();
-                struct.defined = new java.util.ArrayList<java.lang.String>(_list156.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem157;
-                for (int _i158 = 0; _i158 < _list156.size; ++_i158)
+                org.apache.thrift.protocol.TList _list172 = iprot.readListBegin();
+                struct.defined = new java.util.ArrayList<java.lang.String>(_list172.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem173;
+                for (int _i174 = 0; _i174 < _list172.size; ++_i174)
                 {
-                  _elem157 = iprot.readString();
-                  struct.defined.add(_elem157);
+                  _elem173 = iprot.readString();
+                  struct.defined.add(_elem173);
                 }
                 iprot.readListEnd();
               }
@@ -716,13 +716,13 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
           case 4: // USED
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list159 = iprot.readListBegin();
-                struct.used = new java.util.ArrayList<java.lang.String>(_list159.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem160;
-                for (int _i161 = 0; _i161 < _list159.size; ++_i161)
+                org.apache.thrift.protocol.TList _list175 = iprot.readListBegin();
+                struct.used = new java.util.ArrayList<java.lang.String>(_list175.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem176;
+                for (int _i177 = 0; _i177 < _list175.size; ++_i177)
                 {
-                  _elem160 = iprot.readString();
-                  struct.used.add(_elem160);
+                  _elem176 = iprot.readString();
+                  struct.used.add(_elem176);
                 }
                 iprot.readListEnd();
               }
@@ -775,9 +775,9 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
         oprot.writeFieldBegin(DEFINED_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.defined.size()));
-          for (java.lang.String _iter162 : struct.defined)
+          for (java.lang.String _iter178 : struct.defined)
           {
-            oprot.writeString(_iter162);
+            oprot.writeString(_iter178);
           }
           oprot.writeListEnd();
         }
@@ -787,9 +787,9 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
         oprot.writeFieldBegin(USED_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.used.size()));
-          for (java.lang.String _iter163 : struct.used)
+          for (java.lang.String _iter179 : struct.used)
           {
-            oprot.writeString(_iter163);
+            oprot.writeString(_iter179);
           }
           oprot.writeListEnd();
         }
@@ -819,16 +819,16 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       oprot.writeBool(struct.cancelled);
       {
         oprot.writeI32(struct.defined.size());
-        for (java.lang.String _iter164 : struct.defined)
+        for (java.lang.String _iter180 : struct.defined)
         {
-          oprot.writeString(_iter164);
+          oprot.writeString(_iter180);
         }
       }
       {
         oprot.writeI32(struct.used.size());
-        for (java.lang.String _iter165 : struct.used)
+        for (java.lang.String _iter181 : struct.used)
         {
-          oprot.writeString(_iter165);
+          oprot.writeString(_iter181);
         }
       }
       oprot.writeI64(struct.elapsedMillis);
@@ -848,24 +848,24 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       struct.cancelled = iprot.readBool();
       struct.setCancelledIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list166 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.defined = new java.util.ArrayList<java.lang.String>(_list166.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem167;
-        for (int _i168 = 0; _i168 < _list166.size; ++_i168)
+        org.apache.thrift.protocol.TList _list182 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.defined = new java.util.ArrayList<java.lang.String>(_list182.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem183;
+        for (int _i184 = 0; _i184 < _list182.size; ++_i184)
         {
-          _elem167 = iprot.readString();
-          struct.defined.add(_elem167);
+          _elem183 = iprot.readString();
+          struct.defined.add(_elem183);
         }
       }
       struct.setDefinedIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list169 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.used = new java.util.ArrayList<java.lang.String>(_list169.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem170;
-        for (int _i171 = 0; _i171 < _list169.size; ++_i171)
+        org.apache.thrift.protocol.TList _list185 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.used = new java.util.ArrayList<java.lang.String>(_list185.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem186;
+        for (int _i187 = 0; _i187 < _list185.size; ++_i187)
         {
-          _elem170 = iprot.readString();
-          struct.used.add(_elem170);
+          _elem186 = iprot.readString();
+          struct.used.add(_elem186);
         }
       }
       struct.setUsedIsSet(true);

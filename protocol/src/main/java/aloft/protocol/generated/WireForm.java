@@ -809,13 +809,13 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
           case 5: // DEFAULTS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list140 = iprot.readListBegin();
-                struct.defaults = new java.util.ArrayList<java.lang.String>(_list140.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem141;
-                for (int _i142 = 0; _i142 < _list140.size; ++_i142)
+                org.apache.thrift.protocol.TList _list156 = iprot.readListBegin();
+                struct.defaults = new java.util.ArrayList<java.lang.String>(_list156.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem157;
+                for (int _i158 = 0; _i158 < _list156.size; ++_i158)
                 {
-                  _elem141 = iprot.readString();
-                  struct.defaults.add(_elem141);
+                  _elem157 = iprot.readString();
+                  struct.defaults.add(_elem157);
                 }
                 iprot.readListEnd();
               }
@@ -827,14 +827,14 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
           case 6: // OPTIONS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list143 = iprot.readListBegin();
-                struct.options = new java.util.ArrayList<WireOption>(_list143.size);
-                @org.apache.thrift.annotation.Nullable WireOption _elem144;
-                for (int _i145 = 0; _i145 < _list143.size; ++_i145)
+                org.apache.thrift.protocol.TList _list159 = iprot.readListBegin();
+                struct.options = new java.util.ArrayList<WireOption>(_list159.size);
+                @org.apache.thrift.annotation.Nullable WireOption _elem160;
+                for (int _i161 = 0; _i161 < _list159.size; ++_i161)
                 {
-                  _elem144 = new WireOption();
-                  _elem144.read(iprot);
-                  struct.options.add(_elem144);
+                  _elem160 = new WireOption();
+                  _elem160.read(iprot);
+                  struct.options.add(_elem160);
                 }
                 iprot.readListEnd();
               }
@@ -884,9 +884,9 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
         oprot.writeFieldBegin(DEFAULTS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.defaults.size()));
-          for (java.lang.String _iter146 : struct.defaults)
+          for (java.lang.String _iter162 : struct.defaults)
           {
-            oprot.writeString(_iter146);
+            oprot.writeString(_iter162);
           }
           oprot.writeListEnd();
         }
@@ -896,9 +896,9 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
         oprot.writeFieldBegin(OPTIONS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.options.size()));
-          for (WireOption _iter147 : struct.options)
+          for (WireOption _iter163 : struct.options)
           {
-            _iter147.write(oprot);
+            _iter163.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -928,16 +928,16 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
       oprot.writeBool(struct.noteWide);
       {
         oprot.writeI32(struct.defaults.size());
-        for (java.lang.String _iter148 : struct.defaults)
+        for (java.lang.String _iter164 : struct.defaults)
         {
-          oprot.writeString(_iter148);
+          oprot.writeString(_iter164);
         }
       }
       {
         oprot.writeI32(struct.options.size());
-        for (WireOption _iter149 : struct.options)
+        for (WireOption _iter165 : struct.options)
         {
-          _iter149.write(oprot);
+          _iter165.write(oprot);
         }
       }
     }
@@ -954,25 +954,25 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
       struct.noteWide = iprot.readBool();
       struct.setNoteWideIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list150 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.defaults = new java.util.ArrayList<java.lang.String>(_list150.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem151;
-        for (int _i152 = 0; _i152 < _list150.size; ++_i152)
+        org.apache.thrift.protocol.TList _list166 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.defaults = new java.util.ArrayList<java.lang.String>(_list166.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem167;
+        for (int _i168 = 0; _i168 < _list166.size; ++_i168)
         {
-          _elem151 = iprot.readString();
-          struct.defaults.add(_elem151);
+          _elem167 = iprot.readString();
+          struct.defaults.add(_elem167);
         }
       }
       struct.setDefaultsIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list153 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.options = new java.util.ArrayList<WireOption>(_list153.size);
-        @org.apache.thrift.annotation.Nullable WireOption _elem154;
-        for (int _i155 = 0; _i155 < _list153.size; ++_i155)
+        org.apache.thrift.protocol.TList _list169 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.options = new java.util.ArrayList<WireOption>(_list169.size);
+        @org.apache.thrift.annotation.Nullable WireOption _elem170;
+        for (int _i171 = 0; _i171 < _list169.size; ++_i171)
         {
-          _elem154 = new WireOption();
-          _elem154.read(iprot);
-          struct.options.add(_elem154);
+          _elem170 = new WireOption();
+          _elem170.read(iprot);
+          struct.options.add(_elem170);
         }
       }
       struct.setOptionsIsSet(true);

@@ -711,14 +711,14 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
           case 5: // STAGES
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list132 = iprot.readListBegin();
-                struct.stages = new java.util.ArrayList<WireStage>(_list132.size);
-                @org.apache.thrift.annotation.Nullable WireStage _elem133;
-                for (int _i134 = 0; _i134 < _list132.size; ++_i134)
+                org.apache.thrift.protocol.TList _list148 = iprot.readListBegin();
+                struct.stages = new java.util.ArrayList<WireStage>(_list148.size);
+                @org.apache.thrift.annotation.Nullable WireStage _elem149;
+                for (int _i150 = 0; _i150 < _list148.size; ++_i150)
                 {
-                  _elem133 = new WireStage();
-                  _elem133.read(iprot);
-                  struct.stages.add(_elem133);
+                  _elem149 = new WireStage();
+                  _elem149.read(iprot);
+                  struct.stages.add(_elem149);
                 }
                 iprot.readListEnd();
               }
@@ -767,9 +767,9 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
         oprot.writeFieldBegin(STAGES_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.stages.size()));
-          for (WireStage _iter135 : struct.stages)
+          for (WireStage _iter151 : struct.stages)
           {
-            _iter135.write(oprot);
+            _iter151.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -799,9 +799,9 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
       oprot.writeString(struct.state);
       {
         oprot.writeI32(struct.stages.size());
-        for (WireStage _iter136 : struct.stages)
+        for (WireStage _iter152 : struct.stages)
         {
-          _iter136.write(oprot);
+          _iter152.write(oprot);
         }
       }
     }
@@ -818,14 +818,14 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
       struct.state = iprot.readString();
       struct.setStateIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list137 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.stages = new java.util.ArrayList<WireStage>(_list137.size);
-        @org.apache.thrift.annotation.Nullable WireStage _elem138;
-        for (int _i139 = 0; _i139 < _list137.size; ++_i139)
+        org.apache.thrift.protocol.TList _list153 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.stages = new java.util.ArrayList<WireStage>(_list153.size);
+        @org.apache.thrift.annotation.Nullable WireStage _elem154;
+        for (int _i155 = 0; _i155 < _list153.size; ++_i155)
         {
-          _elem138 = new WireStage();
-          _elem138.read(iprot);
-          struct.stages.add(_elem138);
+          _elem154 = new WireStage();
+          _elem154.read(iprot);
+          struct.stages.add(_elem154);
         }
       }
       struct.setStagesIsSet(true);

@@ -22,6 +22,7 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
   private static final org.apache.thrift.protocol.TField FOUND_FIELD_DESC = new org.apache.thrift.protocol.TField("found", org.apache.thrift.protocol.TType.STRUCT, (short)11);
   private static final org.apache.thrift.protocol.TField JARS_FIELD_DESC = new org.apache.thrift.protocol.TField("jars", org.apache.thrift.protocol.TType.LIST, (short)12);
   private static final org.apache.thrift.protocol.TField PERMITTED_FIELD_DESC = new org.apache.thrift.protocol.TField("permitted", org.apache.thrift.protocol.TType.BOOL, (short)13);
+  private static final org.apache.thrift.protocol.TField FILES_FIELD_DESC = new org.apache.thrift.protocol.TField("files", org.apache.thrift.protocol.TType.STRUCT, (short)20);
 
   /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
   public enum _Fields implements org.apache.thrift.TFieldIdEnum {
@@ -37,7 +38,8 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
     COPY((short)10, "copy"),
     FOUND((short)11, "found"),
     JARS((short)12, "jars"),
-    PERMITTED((short)13, "permitted");
+    PERMITTED((short)13, "permitted"),
+    FILES((short)20, "files");
 
     private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
 
@@ -79,6 +81,8 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           return JARS;
         case 13: // PERMITTED
           return PERMITTED;
+        case 20: // FILES
+          return FILES;
         default:
           return null;
       }
@@ -154,6 +158,8 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
             new org.apache.thrift.meta_data.StructMetaData(org.apache.thrift.protocol.TType.STRUCT, WireJar.class))));
     tmpMap.put(_Fields.PERMITTED, new org.apache.thrift.meta_data.FieldMetaData("permitted", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
         new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.BOOL)));
+    tmpMap.put(_Fields.FILES, new org.apache.thrift.meta_data.FieldMetaData("files", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
+        new org.apache.thrift.meta_data.StructMetaData(org.apache.thrift.protocol.TType.STRUCT, WireFiles.class)));
     metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
     org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(WireReply.class, metaDataMap);
   }
@@ -252,6 +258,12 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
     return x;
   }
 
+  public static WireReply files(WireFiles value) {
+    WireReply x = new WireReply();
+    x.setFiles(value);
+    return x;
+  }
+
 
   @Override
   protected void checkType(_Fields setField, java.lang.Object value) throws java.lang.ClassCastException {
@@ -321,6 +333,11 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           break;
         }
         throw new java.lang.ClassCastException("Was expecting value of type java.lang.Boolean for field 'permitted', but got " + value.getClass().getSimpleName());
+      case FILES:
+        if (value instanceof WireFiles) {
+          break;
+        }
+        throw new java.lang.ClassCastException("Was expecting value of type WireFiles for field 'files', but got " + value.getClass().getSimpleName());
       default:
         throw new java.lang.IllegalArgumentException("Unknown field id " + setField);
     }
@@ -363,13 +380,13 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == TEXTS_FIELD_DESC.type) {
             java.util.List<java.lang.String> texts;
             {
-              org.apache.thrift.protocol.TList _list204 = iprot.readListBegin();
-              texts = new java.util.ArrayList<java.lang.String>(_list204.size);
-              @org.apache.thrift.annotation.Nullable java.lang.String _elem205;
-              for (int _i206 = 0; _i206 < _list204.size; ++_i206)
+              org.apache.thrift.protocol.TList _list220 = iprot.readListBegin();
+              texts = new java.util.ArrayList<java.lang.String>(_list220.size);
+              @org.apache.thrift.annotation.Nullable java.lang.String _elem221;
+              for (int _i222 = 0; _i222 < _list220.size; ++_i222)
               {
-                _elem205 = iprot.readString();
-                texts.add(_elem205);
+                _elem221 = iprot.readString();
+                texts.add(_elem221);
               }
               iprot.readListEnd();
             }
@@ -402,14 +419,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == PROBLEMS_FIELD_DESC.type) {
             java.util.List<WireProblem> problems;
             {
-              org.apache.thrift.protocol.TList _list207 = iprot.readListBegin();
-              problems = new java.util.ArrayList<WireProblem>(_list207.size);
-              @org.apache.thrift.annotation.Nullable WireProblem _elem208;
-              for (int _i209 = 0; _i209 < _list207.size; ++_i209)
+              org.apache.thrift.protocol.TList _list223 = iprot.readListBegin();
+              problems = new java.util.ArrayList<WireProblem>(_list223.size);
+              @org.apache.thrift.annotation.Nullable WireProblem _elem224;
+              for (int _i225 = 0; _i225 < _list223.size; ++_i225)
               {
-                _elem208 = new WireProblem();
-                _elem208.read(iprot);
-                problems.add(_elem208);
+                _elem224 = new WireProblem();
+                _elem224.read(iprot);
+                problems.add(_elem224);
               }
               iprot.readListEnd();
             }
@@ -422,14 +439,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == DEFINED_FIELD_DESC.type) {
             java.util.List<WireDefined> defined;
             {
-              org.apache.thrift.protocol.TList _list210 = iprot.readListBegin();
-              defined = new java.util.ArrayList<WireDefined>(_list210.size);
-              @org.apache.thrift.annotation.Nullable WireDefined _elem211;
-              for (int _i212 = 0; _i212 < _list210.size; ++_i212)
+              org.apache.thrift.protocol.TList _list226 = iprot.readListBegin();
+              defined = new java.util.ArrayList<WireDefined>(_list226.size);
+              @org.apache.thrift.annotation.Nullable WireDefined _elem227;
+              for (int _i228 = 0; _i228 < _list226.size; ++_i228)
               {
-                _elem211 = new WireDefined();
-                _elem211.read(iprot);
-                defined.add(_elem211);
+                _elem227 = new WireDefined();
+                _elem227.read(iprot);
+                defined.add(_elem227);
               }
               iprot.readListEnd();
             }
@@ -472,14 +489,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == JARS_FIELD_DESC.type) {
             java.util.List<WireJar> jars;
             {
-              org.apache.thrift.protocol.TList _list213 = iprot.readListBegin();
-              jars = new java.util.ArrayList<WireJar>(_list213.size);
-              @org.apache.thrift.annotation.Nullable WireJar _elem214;
-              for (int _i215 = 0; _i215 < _list213.size; ++_i215)
+              org.apache.thrift.protocol.TList _list229 = iprot.readListBegin();
+              jars = new java.util.ArrayList<WireJar>(_list229.size);
+              @org.apache.thrift.annotation.Nullable WireJar _elem230;
+              for (int _i231 = 0; _i231 < _list229.size; ++_i231)
               {
-                _elem214 = new WireJar();
-                _elem214.read(iprot);
-                jars.add(_elem214);
+                _elem230 = new WireJar();
+                _elem230.read(iprot);
+                jars.add(_elem230);
               }
               iprot.readListEnd();
             }
@@ -497,6 +514,16 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
             org.apache.thrift.protocol.TProtocolUtil.skip(iprot, field.type);
             return null;
           }
+        case FILES:
+          if (field.type == FILES_FIELD_DESC.type) {
+            WireFiles files;
+            files = new WireFiles();
+            files.read(iprot);
+            return files;
+          } else {
+            org.apache.thrift.protocol.TProtocolUtil.skip(iprot, field.type);
+            return null;
+          }
         default:
           throw new java.lang.IllegalStateException("setField wasn't null, but didn't match any of the case statements!");
       }
@@ -508,208 +535,6 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
 
   @Override
   protected void standardSchemeWriteValue(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
-    switch (setField_) {
-      case REFUSAL:
-        java.lang.String refusal = (java.lang.String)value_;
-        oprot.writeString(refusal);
-        return;
-      case NOTHING:
-        java.lang.Boolean nothing = (java.lang.Boolean)value_;
-        oprot.writeBool(nothing);
-        return;
-      case VALUE:
-        WireValue value = (WireValue)value_;
-        value.write(oprot);
-        return;
-      case TEXTS:
-        java.util.List<java.lang.String> texts = (java.util.List<java.lang.String>)value_;
-        {
-          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, texts.size()));
-          for (java.lang.String _iter216 : texts)
-          {
-            oprot.writeString(_iter216);
-          }
-          oprot.writeListEnd();
-        }
-        return;
-      case COMPLETIONS:
-        WireCompletions completions = (WireCompletions)value_;
-        completions.write(oprot);
-        return;
-      case EXPLANATION:
-        WireExplanation explanation = (WireExplanation)value_;
-        explanation.write(oprot);
-        return;
-      case PROBLEMS:
-        java.util.List<WireProblem> problems = (java.util.List<WireProblem>)value_;
-        {
-          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, problems.size()));
-          for (WireProblem _iter217 : problems)
-          {
-            _iter217.write(oprot);
-          }
-          oprot.writeListEnd();
-        }
-        return;
-      case DEFINED:
-        java.util.List<WireDefined> defined = (java.util.List<WireDefined>)value_;
-        {
-          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, defined.size()));
-          for (WireDefined _iter218 : defined)
-          {
-            _iter218.write(oprot);
-          }
-          oprot.writeListEnd();
-        }
-        return;
-      case PAGE:
-        WirePage page = (WirePage)value_;
-        page.write(oprot);
-        return;
-      case COPY:
-        WireCopy copy = (WireCopy)value_;
-        copy.write(oprot);
-        return;
-      case FOUND:
-        WireFound found = (WireFound)value_;
-        found.write(oprot);
-        return;
-      case JARS:
-        java.util.List<WireJar> jars = (java.util.List<WireJar>)value_;
-        {
-          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, jars.size()));
-          for (WireJar _iter219 : jars)
-          {
-            _iter219.write(oprot);
-          }
-          oprot.writeListEnd();
-        }
-        return;
-      case PERMITTED:
-        java.lang.Boolean permitted = (java.lang.Boolean)value_;
-        oprot.writeBool(permitted);
-        return;
-      default:
-        throw new java.lang.IllegalStateException("Cannot write union with unknown field " + setField_);
-    }
-  }
-
-  @Override
-  protected java.lang.Object tupleSchemeReadValue(org.apache.thrift.protocol.TProtocol iprot, short fieldID) throws org.apache.thrift.TException {
-    _Fields setField = _Fields.findByThriftId(fieldID);
-    if (setField != null) {
-      switch (setField) {
-        case REFUSAL:
-          java.lang.String refusal;
-          refusal = iprot.readString();
-          return refusal;
-        case NOTHING:
-          java.lang.Boolean nothing;
-          nothing = iprot.readBool();
-          return nothing;
-        case VALUE:
-          WireValue value;
-          value = new WireValue();
-          value.read(iprot);
-          return value;
-        case TEXTS:
-          java.util.List<java.lang.String> texts;
-          {
-            org.apache.thrift.protocol.TList _list220 = iprot.readListBegin();
-            texts = new java.util.ArrayList<java.lang.String>(_list220.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem221;
-            for (int _i222 = 0; _i222 < _list220.size; ++_i222)
-            {
-              _elem221 = iprot.readString();
-              texts.add(_elem221);
-            }
-            iprot.readListEnd();
-          }
-          return texts;
-        case COMPLETIONS:
-          WireCompletions completions;
-          completions = new WireCompletions();
-          completions.read(iprot);
-          return completions;
-        case EXPLANATION:
-          WireExplanation explanation;
-          explanation = new WireExplanation();
-          explanation.read(iprot);
-          return explanation;
-        case PROBLEMS:
-          java.util.List<WireProblem> problems;
-          {
-            org.apache.thrift.protocol.TList _list223 = iprot.readListBegin();
-            problems = new java.util.ArrayList<WireProblem>(_list223.size);
-            @org.apache.thrift.annotation.Nullable WireProblem _elem224;
-            for (int _i225 = 0; _i225 < _list223.size; ++_i225)
-            {
-              _elem224 = new WireProblem();
-              _elem224.read(iprot);
-              problems.add(_elem224);
-            }
-            iprot.readListEnd();
-          }
-          return problems;
-        case DEFINED:
-          java.util.List<WireDefined> defined;
-          {
-            org.apache.thrift.protocol.TList _list226 = iprot.readListBegin();
-            defined = new java.util.ArrayList<WireDefined>(_list226.size);
-            @org.apache.thrift.annotation.Nullable WireDefined _elem227;
-            for (int _i228 = 0; _i228 < _list226.size; ++_i228)
-            {
-              _elem227 = new WireDefined();
-              _elem227.read(iprot);
-              defined.add(_elem227);
-            }
-            iprot.readListEnd();
-          }
-          return defined;
-        case PAGE:
-          WirePage page;
-          page = new WirePage();
-          page.read(iprot);
-          return page;
-        case COPY:
-          WireCopy copy;
-          copy = new WireCopy();
-          copy.read(iprot);
-          return copy;
-        case FOUND:
-          WireFound found;
-          found = new WireFound();
-          found.read(iprot);
-          return found;
-        case JARS:
-          java.util.List<WireJar> jars;
-          {
-            org.apache.thrift.protocol.TList _list229 = iprot.readListBegin();
-            jars = new java.util.ArrayList<WireJar>(_list229.size);
-            @org.apache.thrift.annotation.Nullable WireJar _elem230;
-            for (int _i231 = 0; _i231 < _list229.size; ++_i231)
-            {
-              _elem230 = new WireJar();
-              _elem230.read(iprot);
-              jars.add(_elem230);
-            }
-            iprot.readListEnd();
-          }
-          return jars;
-        case PERMITTED:
-          java.lang.Boolean permitted;
-          permitted = iprot.readBool();
-          return permitted;
-        default:
-          throw new java.lang.IllegalStateException("setField wasn't null, but didn't match any of the case statements!");
-      }
-    } else {
-      throw new org.apache.thrift.protocol.TProtocolException("Couldn't find a field with field id " + fieldID);
-    }
-  }
-
-  @Override
-  protected void tupleSchemeWriteValue(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
     switch (setField_) {
       case REFUSAL:
         java.lang.String refusal = (java.lang.String)value_;
@@ -791,6 +616,221 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.lang.Boolean permitted = (java.lang.Boolean)value_;
         oprot.writeBool(permitted);
         return;
+      case FILES:
+        WireFiles files = (WireFiles)value_;
+        files.write(oprot);
+        return;
+      default:
+        throw new java.lang.IllegalStateException("Cannot write union with unknown field " + setField_);
+    }
+  }
+
+  @Override
+  protected java.lang.Object tupleSchemeReadValue(org.apache.thrift.protocol.TProtocol iprot, short fieldID) throws org.apache.thrift.TException {
+    _Fields setField = _Fields.findByThriftId(fieldID);
+    if (setField != null) {
+      switch (setField) {
+        case REFUSAL:
+          java.lang.String refusal;
+          refusal = iprot.readString();
+          return refusal;
+        case NOTHING:
+          java.lang.Boolean nothing;
+          nothing = iprot.readBool();
+          return nothing;
+        case VALUE:
+          WireValue value;
+          value = new WireValue();
+          value.read(iprot);
+          return value;
+        case TEXTS:
+          java.util.List<java.lang.String> texts;
+          {
+            org.apache.thrift.protocol.TList _list236 = iprot.readListBegin();
+            texts = new java.util.ArrayList<java.lang.String>(_list236.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem237;
+            for (int _i238 = 0; _i238 < _list236.size; ++_i238)
+            {
+              _elem237 = iprot.readString();
+              texts.add(_elem237);
+            }
+            iprot.readListEnd();
+          }
+          return texts;
+        case COMPLETIONS:
+          WireCompletions completions;
+          completions = new WireCompletions();
+          completions.read(iprot);
+          return completions;
+        case EXPLANATION:
+          WireExplanation explanation;
+          explanation = new WireExplanation();
+          explanation.read(iprot);
+          return explanation;
+        case PROBLEMS:
+          java.util.List<WireProblem> problems;
+          {
+            org.apache.thrift.protocol.TList _list239 = iprot.readListBegin();
+            problems = new java.util.ArrayList<WireProblem>(_list239.size);
+            @org.apache.thrift.annotation.Nullable WireProblem _elem240;
+            for (int _i241 = 0; _i241 < _list239.size; ++_i241)
+            {
+              _elem240 = new WireProblem();
+              _elem240.read(iprot);
+              problems.add(_elem240);
+            }
+            iprot.readListEnd();
+          }
+          return problems;
+        case DEFINED:
+          java.util.List<WireDefined> defined;
+          {
+            org.apache.thrift.protocol.TList _list242 = iprot.readListBegin();
+            defined = new java.util.ArrayList<WireDefined>(_list242.size);
+            @org.apache.thrift.annotation.Nullable WireDefined _elem243;
+            for (int _i244 = 0; _i244 < _list242.size; ++_i244)
+            {
+              _elem243 = new WireDefined();
+              _elem243.read(iprot);
+              defined.add(_elem243);
+            }
+            iprot.readListEnd();
+          }
+          return defined;
+        case PAGE:
+          WirePage page;
+          page = new WirePage();
+          page.read(iprot);
+          return page;
+        case COPY:
+          WireCopy copy;
+          copy = new WireCopy();
+          copy.read(iprot);
+          return copy;
+        case FOUND:
+          WireFound found;
+          found = new WireFound();
+          found.read(iprot);
+          return found;
+        case JARS:
+          java.util.List<WireJar> jars;
+          {
+            org.apache.thrift.protocol.TList _list245 = iprot.readListBegin();
+            jars = new java.util.ArrayList<WireJar>(_list245.size);
+            @org.apache.thrift.annotation.Nullable WireJar _elem246;
+            for (int _i247 = 0; _i247 < _list245.size; ++_i247)
+            {
+              _elem246 = new WireJar();
+              _elem246.read(iprot);
+              jars.add(_elem246);
+            }
+            iprot.readListEnd();
+          }
+          return jars;
+        case PERMITTED:
+          java.lang.Boolean permitted;
+          permitted = iprot.readBool();
+          return permitted;
+        case FILES:
+          WireFiles files;
+          files = new WireFiles();
+          files.read(iprot);
+          return files;
+        default:
+          throw new java.lang.IllegalStateException("setField wasn't null, but didn't match any of the case statements!");
+      }
+    } else {
+      throw new org.apache.thrift.protocol.TProtocolException("Couldn't find a field with field id " + fieldID);
+    }
+  }
+
+  @Override
+  protected void tupleSchemeWriteValue(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+    switch (setField_) {
+      case REFUSAL:
+        java.lang.String refusal = (java.lang.String)value_;
+        oprot.writeString(refusal);
+        return;
+      case NOTHING:
+        java.lang.Boolean nothing = (java.lang.Boolean)value_;
+        oprot.writeBool(nothing);
+        return;
+      case VALUE:
+        WireValue value = (WireValue)value_;
+        value.write(oprot);
+        return;
+      case TEXTS:
+        java.util.List<java.lang.String> texts = (java.util.List<java.lang.String>)value_;
+        {
+          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, texts.size()));
+          for (java.lang.String _iter248 : texts)
+          {
+            oprot.writeString(_iter248);
+          }
+          oprot.writeListEnd();
+        }
+        return;
+      case COMPLETIONS:
+        WireCompletions completions = (WireCompletions)value_;
+        completions.write(oprot);
+        return;
+      case EXPLANATION:
+        WireExplanation explanation = (WireExplanation)value_;
+        explanation.write(oprot);
+        return;
+      case PROBLEMS:
+        java.util.List<WireProblem> problems = (java.util.List<WireProblem>)value_;
+        {
+          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, problems.size()));
+          for (WireProblem _iter249 : problems)
+          {
+            _iter249.write(oprot);
+          }
+          oprot.writeListEnd();
+        }
+        return;
+      case DEFINED:
+        java.util.List<WireDefined> defined = (java.util.List<WireDefined>)value_;
+        {
+          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, defined.size()));
+          for (WireDefined _iter250 : defined)
+          {
+            _iter250.write(oprot);
+          }
+          oprot.writeListEnd();
+        }
+        return;
+      case PAGE:
+        WirePage page = (WirePage)value_;
+        page.write(oprot);
+        return;
+      case COPY:
+        WireCopy copy = (WireCopy)value_;
+        copy.write(oprot);
+        return;
+      case FOUND:
+        WireFound found = (WireFound)value_;
+        found.write(oprot);
+        return;
+      case JARS:
+        java.util.List<WireJar> jars = (java.util.List<WireJar>)value_;
+        {
+          oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, jars.size()));
+          for (WireJar _iter251 : jars)
+          {
+            _iter251.write(oprot);
+          }
+          oprot.writeListEnd();
+        }
+        return;
+      case PERMITTED:
+        java.lang.Boolean permitted = (java.lang.Boolean)value_;
+        oprot.writeBool(permitted);
+        return;
+      case FILES:
+        WireFiles files = (WireFiles)value_;
+        files.write(oprot);
+        return;
       default:
         throw new java.lang.IllegalStateException("Cannot write union with unknown field " + setField_);
     }
@@ -825,6 +865,8 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         return JARS_FIELD_DESC;
       case PERMITTED:
         return PERMITTED_FIELD_DESC;
+      case FILES:
+        return FILES_FIELD_DESC;
       default:
         throw new java.lang.IllegalArgumentException("Unknown field id " + setField);
     }
@@ -1016,6 +1058,19 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
     value_ = value;
   }
 
+  public WireFiles getFiles() {
+    if (getSetField() == _Fields.FILES) {
+      return (WireFiles)getFieldValue();
+    } else {
+      throw new java.lang.RuntimeException("Cannot get field 'files' because union is currently set to " + getFieldDesc(getSetField()).name);
+    }
+  }
+
+  public void setFiles(WireFiles value) {
+    setField_ = _Fields.FILES;
+    value_ = java.util.Objects.requireNonNull(value,"_Fields.FILES");
+  }
+
   public boolean isSetRefusal() {
     return setField_ == _Fields.REFUSAL;
   }
@@ -1078,6 +1133,11 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
 
   public boolean isSetPermitted() {
     return setField_ == _Fields.PERMITTED;
+  }
+
+
+  public boolean isSetFiles() {
+    return setField_ == _Fields.FILES;
   }
 
 

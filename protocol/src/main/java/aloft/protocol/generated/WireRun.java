@@ -18,6 +18,7 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
   private static final org.apache.thrift.protocol.TField LIBRARIES_FIELD_DESC = new org.apache.thrift.protocol.TField("libraries", org.apache.thrift.protocol.TType.LIST, (short)6);
   private static final org.apache.thrift.protocol.TField WHOLE_TABLES_FIELD_DESC = new org.apache.thrift.protocol.TField("wholeTables", org.apache.thrift.protocol.TType.BOOL, (short)7);
   private static final org.apache.thrift.protocol.TField SECRETS_FIELD_DESC = new org.apache.thrift.protocol.TField("secrets", org.apache.thrift.protocol.TType.LIST, (short)8);
+  private static final org.apache.thrift.protocol.TField COPIES_FILES_FIELD_DESC = new org.apache.thrift.protocol.TField("copiesFiles", org.apache.thrift.protocol.TType.BOOL, (short)20);
 
   private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new WireRunStandardSchemeFactory();
   private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new WireRunTupleSchemeFactory();
@@ -30,6 +31,7 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
   public @org.apache.thrift.annotation.Nullable java.util.List<WireLibrary> libraries; // required
   public boolean wholeTables; // required
   public @org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> secrets; // required
+  public boolean copiesFiles; // optional
 
   /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
   public enum _Fields implements org.apache.thrift.TFieldIdEnum {
@@ -40,7 +42,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     NOTE_ANSWERS((short)5, "noteAnswers"),
     LIBRARIES((short)6, "libraries"),
     WHOLE_TABLES((short)7, "wholeTables"),
-    SECRETS((short)8, "secrets");
+    SECRETS((short)8, "secrets"),
+    COPIES_FILES((short)20, "copiesFiles");
 
     private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
 
@@ -72,6 +75,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           return WHOLE_TABLES;
         case 8: // SECRETS
           return SECRETS;
+        case 20: // COPIES_FILES
+          return COPIES_FILES;
         default:
           return null;
       }
@@ -116,7 +121,9 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
 
   // isset id assignments
   private static final int __WHOLETABLES_ISSET_ID = 0;
+  private static final int __COPIESFILES_ISSET_ID = 1;
   private byte __isset_bitfield = 0;
+  private static final _Fields optionals[] = {_Fields.COPIES_FILES};
   public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
   static {
     java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
@@ -143,6 +150,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     tmpMap.put(_Fields.SECRETS, new org.apache.thrift.meta_data.FieldMetaData("secrets", org.apache.thrift.TFieldRequirementType.REQUIRED, 
         new org.apache.thrift.meta_data.ListMetaData(org.apache.thrift.protocol.TType.LIST, 
             new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
+    tmpMap.put(_Fields.COPIES_FILES, new org.apache.thrift.meta_data.FieldMetaData("copiesFiles", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
+        new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.BOOL)));
     metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
     org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(WireRun.class, metaDataMap);
   }
@@ -232,6 +241,7 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       java.util.List<java.lang.String> __this__secrets = new java.util.ArrayList<java.lang.String>(other.secrets);
       this.secrets = __this__secrets;
     }
+    this.copiesFiles = other.copiesFiles;
   }
 
   @Override
@@ -250,6 +260,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     setWholeTablesIsSet(false);
     this.wholeTables = false;
     this.secrets = null;
+    setCopiesFilesIsSet(false);
+    this.copiesFiles = false;
   }
 
   @org.apache.thrift.annotation.Nullable
@@ -520,6 +532,29 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     }
   }
 
+  public boolean isCopiesFiles() {
+    return this.copiesFiles;
+  }
+
+  public WireRun setCopiesFiles(boolean copiesFiles) {
+    this.copiesFiles = copiesFiles;
+    setCopiesFilesIsSet(true);
+    return this;
+  }
+
+  public void unsetCopiesFiles() {
+    __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __COPIESFILES_ISSET_ID);
+  }
+
+  /** Returns true if field copiesFiles is set (has been assigned a value) and false otherwise */
+  public boolean isSetCopiesFiles() {
+    return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __COPIESFILES_ISSET_ID);
+  }
+
+  public void setCopiesFilesIsSet(boolean value) {
+    __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __COPIESFILES_ISSET_ID, value);
+  }
+
   @Override
   public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
     switch (field) {
@@ -587,6 +622,14 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       }
       break;
 
+    case COPIES_FILES:
+      if (value == null) {
+        unsetCopiesFiles();
+      } else {
+        setCopiesFiles((java.lang.Boolean)value);
+      }
+      break;
+
     }
   }
 
@@ -618,6 +661,9 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     case SECRETS:
       return getSecrets();
 
+    case COPIES_FILES:
+      return isCopiesFiles();
+
     }
     throw new java.lang.IllegalStateException();
   }
@@ -646,6 +692,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       return isSetWholeTables();
     case SECRETS:
       return isSetSecrets();
+    case COPIES_FILES:
+      return isSetCopiesFiles();
     }
     throw new java.lang.IllegalStateException();
   }
@@ -735,6 +783,15 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         return false;
     }
 
+    boolean this_present_copiesFiles = true && this.isSetCopiesFiles();
+    boolean that_present_copiesFiles = true && that.isSetCopiesFiles();
+    if (this_present_copiesFiles || that_present_copiesFiles) {
+      if (!(this_present_copiesFiles && that_present_copiesFiles))
+        return false;
+      if (this.copiesFiles != that.copiesFiles)
+        return false;
+    }
+
     return true;
   }
 
@@ -771,6 +828,10 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     hashCode = hashCode * 8191 + ((isSetSecrets()) ? 131071 : 524287);
     if (isSetSecrets())
       hashCode = hashCode * 8191 + secrets.hashCode();
+
+    hashCode = hashCode * 8191 + ((isSetCopiesFiles()) ? 131071 : 524287);
+    if (isSetCopiesFiles())
+      hashCode = hashCode * 8191 + ((copiesFiles) ? 131071 : 524287);
 
     return hashCode;
   }
@@ -863,6 +924,16 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         return lastComparison;
       }
     }
+    lastComparison = java.lang.Boolean.compare(isSetCopiesFiles(), other.isSetCopiesFiles());
+    if (lastComparison != 0) {
+      return lastComparison;
+    }
+    if (isSetCopiesFiles()) {
+      lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.copiesFiles, other.copiesFiles);
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+    }
     return 0;
   }
 
@@ -946,6 +1017,12 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       sb.append(this.secrets);
     }
     first = false;
+    if (isSetCopiesFiles()) {
+      if (!first) sb.append(", ");
+      sb.append("copiesFiles:");
+      sb.append(this.copiesFiles);
+      first = false;
+    }
     sb.append(")");
     return sb.toString();
   }
@@ -1038,14 +1115,14 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 3: // CODE
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list54 = iprot.readListBegin();
-                struct.code = new java.util.ArrayList<WirePiece>(_list54.size);
-                @org.apache.thrift.annotation.Nullable WirePiece _elem55;
-                for (int _i56 = 0; _i56 < _list54.size; ++_i56)
+                org.apache.thrift.protocol.TList _list70 = iprot.readListBegin();
+                struct.code = new java.util.ArrayList<WirePiece>(_list70.size);
+                @org.apache.thrift.annotation.Nullable WirePiece _elem71;
+                for (int _i72 = 0; _i72 < _list70.size; ++_i72)
                 {
-                  _elem55 = new WirePiece();
-                  _elem55.read(iprot);
-                  struct.code.add(_elem55);
+                  _elem71 = new WirePiece();
+                  _elem71.read(iprot);
+                  struct.code.add(_elem71);
                 }
                 iprot.readListEnd();
               }
@@ -1057,16 +1134,16 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 4: // ANSWERS
             if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
               {
-                org.apache.thrift.protocol.TMap _map57 = iprot.readMapBegin();
-                struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map57.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _key58;
-                @org.apache.thrift.annotation.Nullable WireAnswer _val59;
-                for (int _i60 = 0; _i60 < _map57.size; ++_i60)
+                org.apache.thrift.protocol.TMap _map73 = iprot.readMapBegin();
+                struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map73.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _key74;
+                @org.apache.thrift.annotation.Nullable WireAnswer _val75;
+                for (int _i76 = 0; _i76 < _map73.size; ++_i76)
                 {
-                  _key58 = iprot.readString();
-                  _val59 = new WireAnswer();
-                  _val59.read(iprot);
-                  struct.answers.put(_key58, _val59);
+                  _key74 = iprot.readString();
+                  _val75 = new WireAnswer();
+                  _val75.read(iprot);
+                  struct.answers.put(_key74, _val75);
                 }
                 iprot.readMapEnd();
               }
@@ -1078,16 +1155,16 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 5: // NOTE_ANSWERS
             if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
               {
-                org.apache.thrift.protocol.TMap _map61 = iprot.readMapBegin();
-                struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map61.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _key62;
-                @org.apache.thrift.annotation.Nullable WireAnswer _val63;
-                for (int _i64 = 0; _i64 < _map61.size; ++_i64)
+                org.apache.thrift.protocol.TMap _map77 = iprot.readMapBegin();
+                struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map77.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _key78;
+                @org.apache.thrift.annotation.Nullable WireAnswer _val79;
+                for (int _i80 = 0; _i80 < _map77.size; ++_i80)
                 {
-                  _key62 = iprot.readString();
-                  _val63 = new WireAnswer();
-                  _val63.read(iprot);
-                  struct.noteAnswers.put(_key62, _val63);
+                  _key78 = iprot.readString();
+                  _val79 = new WireAnswer();
+                  _val79.read(iprot);
+                  struct.noteAnswers.put(_key78, _val79);
                 }
                 iprot.readMapEnd();
               }
@@ -1099,14 +1176,14 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 6: // LIBRARIES
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list65 = iprot.readListBegin();
-                struct.libraries = new java.util.ArrayList<WireLibrary>(_list65.size);
-                @org.apache.thrift.annotation.Nullable WireLibrary _elem66;
-                for (int _i67 = 0; _i67 < _list65.size; ++_i67)
+                org.apache.thrift.protocol.TList _list81 = iprot.readListBegin();
+                struct.libraries = new java.util.ArrayList<WireLibrary>(_list81.size);
+                @org.apache.thrift.annotation.Nullable WireLibrary _elem82;
+                for (int _i83 = 0; _i83 < _list81.size; ++_i83)
                 {
-                  _elem66 = new WireLibrary();
-                  _elem66.read(iprot);
-                  struct.libraries.add(_elem66);
+                  _elem82 = new WireLibrary();
+                  _elem82.read(iprot);
+                  struct.libraries.add(_elem82);
                 }
                 iprot.readListEnd();
               }
@@ -1126,17 +1203,25 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 8: // SECRETS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list68 = iprot.readListBegin();
-                struct.secrets = new java.util.ArrayList<java.lang.String>(_list68.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem69;
-                for (int _i70 = 0; _i70 < _list68.size; ++_i70)
+                org.apache.thrift.protocol.TList _list84 = iprot.readListBegin();
+                struct.secrets = new java.util.ArrayList<java.lang.String>(_list84.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem85;
+                for (int _i86 = 0; _i86 < _list84.size; ++_i86)
                 {
-                  _elem69 = iprot.readString();
-                  struct.secrets.add(_elem69);
+                  _elem85 = iprot.readString();
+                  struct.secrets.add(_elem85);
                 }
                 iprot.readListEnd();
               }
               struct.setSecretsIsSet(true);
+            } else { 
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+            }
+            break;
+          case 20: // COPIES_FILES
+            if (schemeField.type == org.apache.thrift.protocol.TType.BOOL) {
+              struct.copiesFiles = iprot.readBool();
+              struct.setCopiesFilesIsSet(true);
             } else { 
               org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
             }
@@ -1174,9 +1259,9 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(CODE_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.code.size()));
-          for (WirePiece _iter71 : struct.code)
+          for (WirePiece _iter87 : struct.code)
           {
-            _iter71.write(oprot);
+            _iter87.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -1186,10 +1271,10 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(ANSWERS_FIELD_DESC);
         {
           oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT, struct.answers.size()));
-          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter72 : struct.answers.entrySet())
+          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter88 : struct.answers.entrySet())
           {
-            oprot.writeString(_iter72.getKey());
-            _iter72.getValue().write(oprot);
+            oprot.writeString(_iter88.getKey());
+            _iter88.getValue().write(oprot);
           }
           oprot.writeMapEnd();
         }
@@ -1199,10 +1284,10 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(NOTE_ANSWERS_FIELD_DESC);
         {
           oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT, struct.noteAnswers.size()));
-          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter73 : struct.noteAnswers.entrySet())
+          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter89 : struct.noteAnswers.entrySet())
           {
-            oprot.writeString(_iter73.getKey());
-            _iter73.getValue().write(oprot);
+            oprot.writeString(_iter89.getKey());
+            _iter89.getValue().write(oprot);
           }
           oprot.writeMapEnd();
         }
@@ -1212,9 +1297,9 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(LIBRARIES_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.libraries.size()));
-          for (WireLibrary _iter74 : struct.libraries)
+          for (WireLibrary _iter90 : struct.libraries)
           {
-            _iter74.write(oprot);
+            _iter90.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -1227,12 +1312,17 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(SECRETS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.secrets.size()));
-          for (java.lang.String _iter75 : struct.secrets)
+          for (java.lang.String _iter91 : struct.secrets)
           {
-            oprot.writeString(_iter75);
+            oprot.writeString(_iter91);
           }
           oprot.writeListEnd();
         }
+        oprot.writeFieldEnd();
+      }
+      if (struct.isSetCopiesFiles()) {
+        oprot.writeFieldBegin(COPIES_FILES_FIELD_DESC);
+        oprot.writeBool(struct.copiesFiles);
         oprot.writeFieldEnd();
       }
       oprot.writeFieldStop();
@@ -1257,41 +1347,49 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       struct.caller.write(oprot);
       {
         oprot.writeI32(struct.code.size());
-        for (WirePiece _iter76 : struct.code)
+        for (WirePiece _iter92 : struct.code)
         {
-          _iter76.write(oprot);
+          _iter92.write(oprot);
         }
       }
       {
         oprot.writeI32(struct.answers.size());
-        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter77 : struct.answers.entrySet())
+        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter93 : struct.answers.entrySet())
         {
-          oprot.writeString(_iter77.getKey());
-          _iter77.getValue().write(oprot);
+          oprot.writeString(_iter93.getKey());
+          _iter93.getValue().write(oprot);
         }
       }
       {
         oprot.writeI32(struct.noteAnswers.size());
-        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter78 : struct.noteAnswers.entrySet())
+        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter94 : struct.noteAnswers.entrySet())
         {
-          oprot.writeString(_iter78.getKey());
-          _iter78.getValue().write(oprot);
+          oprot.writeString(_iter94.getKey());
+          _iter94.getValue().write(oprot);
         }
       }
       {
         oprot.writeI32(struct.libraries.size());
-        for (WireLibrary _iter79 : struct.libraries)
+        for (WireLibrary _iter95 : struct.libraries)
         {
-          _iter79.write(oprot);
+          _iter95.write(oprot);
         }
       }
       oprot.writeBool(struct.wholeTables);
       {
         oprot.writeI32(struct.secrets.size());
-        for (java.lang.String _iter80 : struct.secrets)
+        for (java.lang.String _iter96 : struct.secrets)
         {
-          oprot.writeString(_iter80);
+          oprot.writeString(_iter96);
         }
+      }
+      java.util.BitSet optionals = new java.util.BitSet();
+      if (struct.isSetCopiesFiles()) {
+        optionals.set(0);
+      }
+      oprot.writeBitSet(optionals, 1);
+      if (struct.isSetCopiesFiles()) {
+        oprot.writeBool(struct.copiesFiles);
       }
     }
 
@@ -1304,70 +1402,75 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       struct.caller.read(iprot);
       struct.setCallerIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list81 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.code = new java.util.ArrayList<WirePiece>(_list81.size);
-        @org.apache.thrift.annotation.Nullable WirePiece _elem82;
-        for (int _i83 = 0; _i83 < _list81.size; ++_i83)
+        org.apache.thrift.protocol.TList _list97 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.code = new java.util.ArrayList<WirePiece>(_list97.size);
+        @org.apache.thrift.annotation.Nullable WirePiece _elem98;
+        for (int _i99 = 0; _i99 < _list97.size; ++_i99)
         {
-          _elem82 = new WirePiece();
-          _elem82.read(iprot);
-          struct.code.add(_elem82);
+          _elem98 = new WirePiece();
+          _elem98.read(iprot);
+          struct.code.add(_elem98);
         }
       }
       struct.setCodeIsSet(true);
       {
-        org.apache.thrift.protocol.TMap _map84 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
-        struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map84.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _key85;
-        @org.apache.thrift.annotation.Nullable WireAnswer _val86;
-        for (int _i87 = 0; _i87 < _map84.size; ++_i87)
+        org.apache.thrift.protocol.TMap _map100 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
+        struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map100.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _key101;
+        @org.apache.thrift.annotation.Nullable WireAnswer _val102;
+        for (int _i103 = 0; _i103 < _map100.size; ++_i103)
         {
-          _key85 = iprot.readString();
-          _val86 = new WireAnswer();
-          _val86.read(iprot);
-          struct.answers.put(_key85, _val86);
+          _key101 = iprot.readString();
+          _val102 = new WireAnswer();
+          _val102.read(iprot);
+          struct.answers.put(_key101, _val102);
         }
       }
       struct.setAnswersIsSet(true);
       {
-        org.apache.thrift.protocol.TMap _map88 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
-        struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map88.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _key89;
-        @org.apache.thrift.annotation.Nullable WireAnswer _val90;
-        for (int _i91 = 0; _i91 < _map88.size; ++_i91)
+        org.apache.thrift.protocol.TMap _map104 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
+        struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map104.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _key105;
+        @org.apache.thrift.annotation.Nullable WireAnswer _val106;
+        for (int _i107 = 0; _i107 < _map104.size; ++_i107)
         {
-          _key89 = iprot.readString();
-          _val90 = new WireAnswer();
-          _val90.read(iprot);
-          struct.noteAnswers.put(_key89, _val90);
+          _key105 = iprot.readString();
+          _val106 = new WireAnswer();
+          _val106.read(iprot);
+          struct.noteAnswers.put(_key105, _val106);
         }
       }
       struct.setNoteAnswersIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list92 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.libraries = new java.util.ArrayList<WireLibrary>(_list92.size);
-        @org.apache.thrift.annotation.Nullable WireLibrary _elem93;
-        for (int _i94 = 0; _i94 < _list92.size; ++_i94)
+        org.apache.thrift.protocol.TList _list108 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.libraries = new java.util.ArrayList<WireLibrary>(_list108.size);
+        @org.apache.thrift.annotation.Nullable WireLibrary _elem109;
+        for (int _i110 = 0; _i110 < _list108.size; ++_i110)
         {
-          _elem93 = new WireLibrary();
-          _elem93.read(iprot);
-          struct.libraries.add(_elem93);
+          _elem109 = new WireLibrary();
+          _elem109.read(iprot);
+          struct.libraries.add(_elem109);
         }
       }
       struct.setLibrariesIsSet(true);
       struct.wholeTables = iprot.readBool();
       struct.setWholeTablesIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list95 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.secrets = new java.util.ArrayList<java.lang.String>(_list95.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem96;
-        for (int _i97 = 0; _i97 < _list95.size; ++_i97)
+        org.apache.thrift.protocol.TList _list111 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.secrets = new java.util.ArrayList<java.lang.String>(_list111.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem112;
+        for (int _i113 = 0; _i113 < _list111.size; ++_i113)
         {
-          _elem96 = iprot.readString();
-          struct.secrets.add(_elem96);
+          _elem112 = iprot.readString();
+          struct.secrets.add(_elem112);
         }
       }
       struct.setSecretsIsSet(true);
+      java.util.BitSet incoming = iprot.readBitSet(1);
+      if (incoming.get(0)) {
+        struct.copiesFiles = iprot.readBool();
+        struct.setCopiesFilesIsSet(true);
+      }
     }
   }
 

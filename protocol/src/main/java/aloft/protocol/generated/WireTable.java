@@ -419,14 +419,14 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
           case 1: // COLUMNS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list114 = iprot.readListBegin();
-                struct.columns = new java.util.ArrayList<WireColumn>(_list114.size);
-                @org.apache.thrift.annotation.Nullable WireColumn _elem115;
-                for (int _i116 = 0; _i116 < _list114.size; ++_i116)
+                org.apache.thrift.protocol.TList _list130 = iprot.readListBegin();
+                struct.columns = new java.util.ArrayList<WireColumn>(_list130.size);
+                @org.apache.thrift.annotation.Nullable WireColumn _elem131;
+                for (int _i132 = 0; _i132 < _list130.size; ++_i132)
                 {
-                  _elem115 = new WireColumn();
-                  _elem115.read(iprot);
-                  struct.columns.add(_elem115);
+                  _elem131 = new WireColumn();
+                  _elem131.read(iprot);
+                  struct.columns.add(_elem131);
                 }
                 iprot.readListEnd();
               }
@@ -466,9 +466,9 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
         oprot.writeFieldBegin(COLUMNS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.columns.size()));
-          for (WireColumn _iter117 : struct.columns)
+          for (WireColumn _iter133 : struct.columns)
           {
-            _iter117.write(oprot);
+            _iter133.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -497,9 +497,9 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
       org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
         oprot.writeI32(struct.columns.size());
-        for (WireColumn _iter118 : struct.columns)
+        for (WireColumn _iter134 : struct.columns)
         {
-          _iter118.write(oprot);
+          _iter134.write(oprot);
         }
       }
       oprot.writeBool(struct.truncated);
@@ -509,14 +509,14 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
     public void read(org.apache.thrift.protocol.TProtocol prot, WireTable struct) throws org.apache.thrift.TException {
       org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
-        org.apache.thrift.protocol.TList _list119 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.columns = new java.util.ArrayList<WireColumn>(_list119.size);
-        @org.apache.thrift.annotation.Nullable WireColumn _elem120;
-        for (int _i121 = 0; _i121 < _list119.size; ++_i121)
+        org.apache.thrift.protocol.TList _list135 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.columns = new java.util.ArrayList<WireColumn>(_list135.size);
+        @org.apache.thrift.annotation.Nullable WireColumn _elem136;
+        for (int _i137 = 0; _i137 < _list135.size; ++_i137)
         {
-          _elem120 = new WireColumn();
-          _elem120.read(iprot);
-          struct.columns.add(_elem120);
+          _elem136 = new WireColumn();
+          _elem136.read(iprot);
+          struct.columns.add(_elem136);
         }
       }
       struct.setColumnsIsSet(true);

@@ -368,14 +368,14 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
           if (field.type == ITEMS_FIELD_DESC.type) {
             java.util.List<WireValue> items;
             {
-              org.apache.thrift.protocol.TList _list172 = iprot.readListBegin();
-              items = new java.util.ArrayList<WireValue>(_list172.size);
-              @org.apache.thrift.annotation.Nullable WireValue _elem173;
-              for (int _i174 = 0; _i174 < _list172.size; ++_i174)
+              org.apache.thrift.protocol.TList _list188 = iprot.readListBegin();
+              items = new java.util.ArrayList<WireValue>(_list188.size);
+              @org.apache.thrift.annotation.Nullable WireValue _elem189;
+              for (int _i190 = 0; _i190 < _list188.size; ++_i190)
               {
-                _elem173 = new WireValue();
-                _elem173.read(iprot);
-                items.add(_elem173);
+                _elem189 = new WireValue();
+                _elem189.read(iprot);
+                items.add(_elem189);
               }
               iprot.readListEnd();
             }
@@ -388,14 +388,14 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
           if (field.type == ENTRIES_FIELD_DESC.type) {
             java.util.List<WireValue> entries;
             {
-              org.apache.thrift.protocol.TList _list175 = iprot.readListBegin();
-              entries = new java.util.ArrayList<WireValue>(_list175.size);
-              @org.apache.thrift.annotation.Nullable WireValue _elem176;
-              for (int _i177 = 0; _i177 < _list175.size; ++_i177)
+              org.apache.thrift.protocol.TList _list191 = iprot.readListBegin();
+              entries = new java.util.ArrayList<WireValue>(_list191.size);
+              @org.apache.thrift.annotation.Nullable WireValue _elem192;
+              for (int _i193 = 0; _i193 < _list191.size; ++_i193)
               {
-                _elem176 = new WireValue();
-                _elem176.read(iprot);
-                entries.add(_elem176);
+                _elem192 = new WireValue();
+                _elem192.read(iprot);
+                entries.add(_elem192);
               }
               iprot.readListEnd();
             }
@@ -468,9 +468,9 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
         java.util.List<WireValue> items = (java.util.List<WireValue>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, items.size()));
-          for (WireValue _iter178 : items)
+          for (WireValue _iter194 : items)
           {
-            _iter178.write(oprot);
+            _iter194.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -479,9 +479,9 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
         java.util.List<WireValue> entries = (java.util.List<WireValue>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, entries.size()));
-          for (WireValue _iter179 : entries)
+          for (WireValue _iter195 : entries)
           {
-            _iter179.write(oprot);
+            _iter195.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -535,14 +535,14 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
         case ITEMS:
           java.util.List<WireValue> items;
           {
-            org.apache.thrift.protocol.TList _list180 = iprot.readListBegin();
-            items = new java.util.ArrayList<WireValue>(_list180.size);
-            @org.apache.thrift.annotation.Nullable WireValue _elem181;
-            for (int _i182 = 0; _i182 < _list180.size; ++_i182)
+            org.apache.thrift.protocol.TList _list196 = iprot.readListBegin();
+            items = new java.util.ArrayList<WireValue>(_list196.size);
+            @org.apache.thrift.annotation.Nullable WireValue _elem197;
+            for (int _i198 = 0; _i198 < _list196.size; ++_i198)
             {
-              _elem181 = new WireValue();
-              _elem181.read(iprot);
-              items.add(_elem181);
+              _elem197 = new WireValue();
+              _elem197.read(iprot);
+              items.add(_elem197);
             }
             iprot.readListEnd();
           }
@@ -550,14 +550,14 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
         case ENTRIES:
           java.util.List<WireValue> entries;
           {
-            org.apache.thrift.protocol.TList _list183 = iprot.readListBegin();
-            entries = new java.util.ArrayList<WireValue>(_list183.size);
-            @org.apache.thrift.annotation.Nullable WireValue _elem184;
-            for (int _i185 = 0; _i185 < _list183.size; ++_i185)
+            org.apache.thrift.protocol.TList _list199 = iprot.readListBegin();
+            entries = new java.util.ArrayList<WireValue>(_list199.size);
+            @org.apache.thrift.annotation.Nullable WireValue _elem200;
+            for (int _i201 = 0; _i201 < _list199.size; ++_i201)
             {
-              _elem184 = new WireValue();
-              _elem184.read(iprot);
-              entries.add(_elem184);
+              _elem200 = new WireValue();
+              _elem200.read(iprot);
+              entries.add(_elem200);
             }
             iprot.readListEnd();
           }
@@ -615,9 +615,9 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
         java.util.List<WireValue> items = (java.util.List<WireValue>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, items.size()));
-          for (WireValue _iter186 : items)
+          for (WireValue _iter202 : items)
           {
-            _iter186.write(oprot);
+            _iter202.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -626,9 +626,9 @@ public class WireValue extends org.apache.thrift.TUnion<WireValue, WireValue._Fi
         java.util.List<WireValue> entries = (java.util.List<WireValue>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, entries.size()));
-          for (WireValue _iter187 : entries)
+          for (WireValue _iter203 : entries)
           {
-            _iter187.write(oprot);
+            _iter203.write(oprot);
           }
           oprot.writeListEnd();
         }

@@ -6080,13 +6080,13 @@ public class WorkerService {
             case 5: // EARLIER
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list236 = iprot.readListBegin();
-                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list236.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem237;
-                  for (int _i238 = 0; _i238 < _list236.size; ++_i238)
+                  org.apache.thrift.protocol.TList _list252 = iprot.readListBegin();
+                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list252.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem253;
+                  for (int _i254 = 0; _i254 < _list252.size; ++_i254)
                   {
-                    _elem237 = iprot.readString();
-                    struct.earlier.add(_elem237);
+                    _elem253 = iprot.readString();
+                    struct.earlier.add(_elem253);
                   }
                   iprot.readListEnd();
                 }
@@ -6131,9 +6131,9 @@ public class WorkerService {
           oprot.writeFieldBegin(EARLIER_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.earlier.size()));
-            for (java.lang.String _iter239 : struct.earlier)
+            for (java.lang.String _iter255 : struct.earlier)
             {
-              oprot.writeString(_iter239);
+              oprot.writeString(_iter255);
             }
             oprot.writeListEnd();
           }
@@ -6189,9 +6189,9 @@ public class WorkerService {
         if (struct.isSetEarlier()) {
           {
             oprot.writeI32(struct.earlier.size());
-            for (java.lang.String _iter240 : struct.earlier)
+            for (java.lang.String _iter256 : struct.earlier)
             {
-              oprot.writeString(_iter240);
+              oprot.writeString(_iter256);
             }
           }
         }
@@ -6220,13 +6220,13 @@ public class WorkerService {
         }
         if (incoming.get(4)) {
           {
-            org.apache.thrift.protocol.TList _list241 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.earlier = new java.util.ArrayList<java.lang.String>(_list241.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem242;
-            for (int _i243 = 0; _i243 < _list241.size; ++_i243)
+            org.apache.thrift.protocol.TList _list257 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.earlier = new java.util.ArrayList<java.lang.String>(_list257.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem258;
+            for (int _i259 = 0; _i259 < _list257.size; ++_i259)
             {
-              _elem242 = iprot.readString();
-              struct.earlier.add(_elem242);
+              _elem258 = iprot.readString();
+              struct.earlier.add(_elem258);
             }
           }
           struct.setEarlierIsSet(true);
@@ -6837,13 +6837,13 @@ public class WorkerService {
             case 4: // EARLIER
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list244 = iprot.readListBegin();
-                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list244.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem245;
-                  for (int _i246 = 0; _i246 < _list244.size; ++_i246)
+                  org.apache.thrift.protocol.TList _list260 = iprot.readListBegin();
+                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list260.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem261;
+                  for (int _i262 = 0; _i262 < _list260.size; ++_i262)
                   {
-                    _elem245 = iprot.readString();
-                    struct.earlier.add(_elem245);
+                    _elem261 = iprot.readString();
+                    struct.earlier.add(_elem261);
                   }
                   iprot.readListEnd();
                 }
@@ -6885,9 +6885,9 @@ public class WorkerService {
           oprot.writeFieldBegin(EARLIER_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.earlier.size()));
-            for (java.lang.String _iter247 : struct.earlier)
+            for (java.lang.String _iter263 : struct.earlier)
             {
-              oprot.writeString(_iter247);
+              oprot.writeString(_iter263);
             }
             oprot.writeListEnd();
           }
@@ -6937,9 +6937,9 @@ public class WorkerService {
         if (struct.isSetEarlier()) {
           {
             oprot.writeI32(struct.earlier.size());
-            for (java.lang.String _iter248 : struct.earlier)
+            for (java.lang.String _iter264 : struct.earlier)
             {
-              oprot.writeString(_iter248);
+              oprot.writeString(_iter264);
             }
           }
         }
@@ -6964,13 +6964,13 @@ public class WorkerService {
         }
         if (incoming.get(3)) {
           {
-            org.apache.thrift.protocol.TList _list249 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.earlier = new java.util.ArrayList<java.lang.String>(_list249.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem250;
-            for (int _i251 = 0; _i251 < _list249.size; ++_i251)
+            org.apache.thrift.protocol.TList _list265 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.earlier = new java.util.ArrayList<java.lang.String>(_list265.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem266;
+            for (int _i267 = 0; _i267 < _list265.size; ++_i267)
             {
-              _elem250 = iprot.readString();
-              struct.earlier.add(_elem250);
+              _elem266 = iprot.readString();
+              struct.earlier.add(_elem266);
             }
           }
           struct.setEarlierIsSet(true);
@@ -7491,13 +7491,13 @@ public class WorkerService {
             case 3: // PATH
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list252 = iprot.readListBegin();
-                  struct.path = new java.util.ArrayList<java.lang.String>(_list252.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem253;
-                  for (int _i254 = 0; _i254 < _list252.size; ++_i254)
+                  org.apache.thrift.protocol.TList _list268 = iprot.readListBegin();
+                  struct.path = new java.util.ArrayList<java.lang.String>(_list268.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem269;
+                  for (int _i270 = 0; _i270 < _list268.size; ++_i270)
                   {
-                    _elem253 = iprot.readString();
-                    struct.path.add(_elem253);
+                    _elem269 = iprot.readString();
+                    struct.path.add(_elem269);
                   }
                   iprot.readListEnd();
                 }
@@ -7534,9 +7534,9 @@ public class WorkerService {
           oprot.writeFieldBegin(PATH_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.path.size()));
-            for (java.lang.String _iter255 : struct.path)
+            for (java.lang.String _iter271 : struct.path)
             {
-              oprot.writeString(_iter255);
+              oprot.writeString(_iter271);
             }
             oprot.writeListEnd();
           }
@@ -7580,9 +7580,9 @@ public class WorkerService {
         if (struct.isSetPath()) {
           {
             oprot.writeI32(struct.path.size());
-            for (java.lang.String _iter256 : struct.path)
+            for (java.lang.String _iter272 : struct.path)
             {
-              oprot.writeString(_iter256);
+              oprot.writeString(_iter272);
             }
           }
         }
@@ -7603,13 +7603,13 @@ public class WorkerService {
         }
         if (incoming.get(2)) {
           {
-            org.apache.thrift.protocol.TList _list257 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.path = new java.util.ArrayList<java.lang.String>(_list257.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem258;
-            for (int _i259 = 0; _i259 < _list257.size; ++_i259)
+            org.apache.thrift.protocol.TList _list273 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.path = new java.util.ArrayList<java.lang.String>(_list273.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem274;
+            for (int _i275 = 0; _i275 < _list273.size; ++_i275)
             {
-              _elem258 = iprot.readString();
-              struct.path.add(_elem258);
+              _elem274 = iprot.readString();
+              struct.path.add(_elem274);
             }
           }
           struct.setPathIsSet(true);

@@ -1,5 +1,7 @@
 package aloft.server.api;
 
+import aloft.server.api.http.DownloadLinks;
+import aloft.server.api.routes.UploadRoutes;
 import aloft.server.access.auth.Authenticator;
 import aloft.server.api.http.ConnectionLimiter;
 import aloft.server.api.http.ErrorReplies;
@@ -97,12 +99,15 @@ public final class WebServer implements AutoCloseable {
               new AccountRoutes(services, services.accounts(), authenticator.serverAddress)
                   .addTo(routes);
               new CoreRoutes(services).addTo(routes);
-              new TableRoutes(services).addTo(routes);
+              DownloadLinks links = new DownloadLinks();
+              links.addTo(routes);
+              new TableRoutes(services, links).addTo(routes);
               new ScheduleRoutes(services.notebook(), services.schedules(), services.tables())
                   .addTo(routes);
               new HistoryRoutes(services).addTo(routes);
               new StaleRoutes(services).addTo(routes);
               new FileRoutes(services).addTo(routes);
+              new UploadRoutes(services, links).addTo(routes);
               new WorkerPages(services, authenticator.serverAddress).addTo(routes);
               new Metrics(services, routes.sockets.connections).addTo(routes);
               moreRoutes.accept(routes);

@@ -62,7 +62,7 @@ public record Grantees(UserRegistry userRegistry, List<Realm> realms) {
   }
 
   /** Returns the entry as it is stored, or refuses one that nobody could hold. */
-  String checked(String entry) {
+  public String checked(String entry) {
     if (entry.startsWith(Rights.ROLE)) {
       String role = entry.substring(Rights.ROLE.length());
       if (userRegistry.roles().contains(role)

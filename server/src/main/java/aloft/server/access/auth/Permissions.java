@@ -79,6 +79,15 @@ public final class Permissions {
     return ceiling.includes(granted) ? granted : ceiling;
   }
 
+  /** Whether one of the entries, which are as in a note's rights, stands for the user. */
+  public boolean isAmong(String user, List<String> entries) {
+    return accounts.userRegistry.find(user).filter(it -> Rights.admits(entries, it)).isPresent();
+  }
+
+  public void audit(AuditEvent event, String user, Map<String, ?> details) {
+    accounts.audit.record(event, user, details);
+  }
+
   private Level ceilingFor(Person person) {
     if (rules.against(Ability.READ, person).isPresent()) {
       return Level.NONE;

@@ -36,7 +36,7 @@ public record Rights(
     return admits(readers, person) ? Level.READ : Level.NONE;
   }
 
-  private static boolean admits(List<String> entries, Person person) {
+  static boolean admits(List<String> entries, Person person) {
     for (String entry : entries) {
       if (entry.startsWith(ROLE)
           ? person.roles().contains(entry.substring(ROLE.length()))

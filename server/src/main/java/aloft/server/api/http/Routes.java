@@ -132,12 +132,24 @@ public final class Routes {
 
   /** The same for a file of any kind. */
   public void uploadBytes(String path, Rule rule, Upload handler) {
-    listed.add(new Route(HandlerType.POST.name(), path, rule));
-    routes.post(
+    streamed(
+        HandlerType.POST,
+        path,
+        rule,
+        (call, body) -> {
+          BlobStore.checkUpload(call.request().req().getContentLengthLong());
+          return handler.take(call, body);
+        });
+  }
+
+  /** A route that reads its body as a stream of any length. The handler sets the limit. */
+  public void streamed(HandlerType method, String path, Rule rule, Upload handler) {
+    listed.add(new Route(method.name(), path, rule));
+    routes.addHttpHandler(
+        method,
         path,
         request -> {
           Call call = admit(request, path, rule);
-          BlobStore.checkUpload(request.req().getContentLengthLong());
           try {
             succeed(request, handler.take(call, request.bodyInputStream()));
           } catch (IOException failure) {
@@ -278,7 +290,8 @@ public final class Routes {
     return new Call(request, Caller.NOBODY, authenticator.serverAddress);
   }
 
-  private static void succeed(Context request, @Nullable Object body) {
+  /** Replies with the envelope, for a raw route that does not always send a file. */
+  public static void succeed(Context request, @Nullable Object body) {
     if (body instanceof WithMessage withMessage) {
       reply(request, withMessage.message(), withMessage.body());
     } else {

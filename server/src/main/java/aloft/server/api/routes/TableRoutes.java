@@ -1,5 +1,6 @@
 package aloft.server.api.routes;
 
+import aloft.server.api.http.DownloadLinks;
 import aloft.server.api.http.BodyFields;
 import static aloft.server.api.http.Routes.PUBLIC;
 import static aloft.server.api.http.Routes.READER;
@@ -54,22 +55,19 @@ public final class TableRoutes {
   /** Of a result that is one viewer's own. */
   private static final String REPORT_ROWS = NOTE + "/reports/{report}" + IN_NOTE;
 
-  private static final String DOWNLOADS = "/api/v1/downloads/";
-
   /** Ends the name of a file whose rows were read after their run, and may be of other data. */
   private static final DateTimeFormatter READ_AT =
       DateTimeFormatter.ofPattern("' (read 'yyyy-MM-dd HH.mm' UTC)'").withZone(ZoneOffset.UTC);
-
-  private static final Duration LINK_LIFETIME = Duration.ofMinutes(1);
 
   private record Named(Export export, String name, String user, NoteId noteId) {}
 
   private record Chart(List<Table.Column> columns, View view) {}
 
   private final Services services;
-  private final Map<String, Named> links = new ConcurrentHashMap<>();
+  private final DownloadLinks links;
 
-  public TableRoutes(Services services) {
+  public TableRoutes(Services services, DownloadLinks links) {
+    this.links = links;
     this.services = services;
   }
 
@@ -89,9 +87,6 @@ public final class TableRoutes {
                 call.request(),
                 export(call, new TableQuery.Download(TableQuery.Selection.ALL, format(call)))));
     routes.query(POST, "/api/v1/charts/defaults", USER, BodyFields.of(Chart.class), TableRoutes::chartDefaults);
-
-    routes.file(
-        DOWNLOADS + "{secret}", PUBLIC, call -> send(call.request(), take(call.inPath("secret"))));
   }
 
   private static View chartDefaults(Call call) {
@@ -158,36 +153,17 @@ public final class TableRoutes {
     return new Named(export, fileName, call.user(), call.noteId());
   }
 
-  /**
-   * A browser saves a link straight to disk but cannot send a token with it, so the link is the
-   * secret.
-   */
   private Object link(Call call) {
-    String secret = Token.randomSecret();
-    links.put(secret, export(call, body(call, TableQuery.Download.class)));
-    Threads.after(LINK_LIFETIME, () -> discard(secret));
-    return Map.of("url", DOWNLOADS + secret);
+    Named file = export(call, body(call, TableQuery.Download.class));
+    return links.offer(
+        () -> services.permissions().check(file.user, new Access.OnNote(file.noteId, Level.READ)),
+        request -> send(request, file),
+        () -> discard(file));
   }
 
-  private Named take(String secret) {
-    Named linked = links.get(secret);
-    if (linked != null) {
-      services.permissions().check(linked.user, new Access.OnNote(linked.noteId, Level.READ));
-    }
-    Named file = links.remove(secret);
-    if (file == null) {
-      throw NOT_FOUND.because(
-          "A download's link works once, within a minute. Download the table again.");
-    }
-    return file;
-  }
-
-  private void discard(String secret) {
-    Named unused = links.remove(secret);
+  private static void discard(Named unused) {
     try {
-      if (unused != null) {
-        unused.export.content().close();
-      }
+      unused.export.content().close();
     } catch (IOException alreadyClosed) {
       // Closed is all that was wanted.
     }
@@ -195,14 +171,8 @@ public final class TableRoutes {
 
   private static void send(Context request, Named file) {
     String name = file.name + "." + file.export.extension();
-    request
-        .disableCompression()
+    DownloadLinks.asAttachment(request, name, file.export.bytes())
         .contentType(file.export.mediaType())
-        .header("Content-Length", Long.toString(file.export.bytes()))
-        .header(
-            "Content-Disposition",
-            "attachment; filename*=UTF-8''"
-                + URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A"))
         .result(file.export.content());
   }
 }

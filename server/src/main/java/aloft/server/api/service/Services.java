@@ -2,6 +2,7 @@ package aloft.server.api.service;
 
 import static aloft.server.platform.ApiException.Reason.FORBIDDEN;
 
+import aloft.server.access.uploads.Uploads;
 import aloft.server.access.audit.AuditEvent;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Credentials;
@@ -54,6 +55,10 @@ public record Services(
     Tables tables,
     Schedules schedules,
     NoteEraser eraser) {
+
+  public Uploads uploads() {
+    return workers.files.uploads;
+  }
 
   public List<NoteSummary> notesOf(String user) {
     return notebook.list().stream()
@@ -111,6 +116,7 @@ public record Services(
     accounts.remove(user, by);
     permissions.revokeAll(user);
     credentials.removeAll(user);
+    uploads().rights.revokeAll(user);
     schedules.release(user);
     workers.release(user);
   }

@@ -2,6 +2,7 @@ package aloft.server.app.backup;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import aloft.server.access.uploads.UploadPath;
 import aloft.server.notes.blob.Blob;
 import aloft.server.notes.files.NoteLocations;
 import aloft.server.platform.PrivateFiles;
@@ -48,7 +49,8 @@ public final class Backup {
       Pattern.compile(
           "(aloft\\.db|search\\.db)(-.*)?|secret\\.key.*|token.*|lock|server\\.(json|new)"
               + "|keep-workers|logs/(?!audit\\.jsonl).+|launches|repositories|archives|dependencies"
-              + "|tables/(copies|drafts|spill)|notebook|warehouse");
+              + "|tables/(copies|drafts|spill)|notebook|warehouse"
+              + "|work/(?!files(/|$)).+|ssh-work");
 
   /** Git's locks would block the restored repository. The hidden files are saves in progress. */
   private static final Pattern TRANSIENT = Pattern.compile(".*/(\\.git/.*\\.lock|\\.[^/]*\\.tmp)");
@@ -205,7 +207,16 @@ public final class Backup {
 
   private boolean isLeftOutOfData(Path path) {
     return !path.equals(data)
-        && (path.equals(notes) || isNotPlainData(path) || path.endsWith(LOST_AND_FOUND));
+        && (path.equals(notes)
+            || isNotPlainData(path)
+            || path.endsWith(LOST_AND_FOUND)
+            || isLinkAmongUploads(path));
+  }
+
+  /** Code can make such a link, and it may lead anywhere. */
+  private boolean isLinkAmongUploads(Path path) {
+    return path.startsWith(data.resolve(DataFolder.WORK).resolve(UploadPath.FOLDER))
+        && Files.isSymbolicLink(path);
   }
 
   private boolean isNotPlainData(Path path) {

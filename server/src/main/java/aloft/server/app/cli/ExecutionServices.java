@@ -1,5 +1,10 @@
 package aloft.server.app.cli;
 
+import java.nio.file.Files;
+import aloft.server.platform.config.Option;
+import aloft.server.execution.worker.WorkerFiles;
+import aloft.server.execution.launch.WorkingDirectory;
+import aloft.server.access.uploads.Uploads;
 import aloft.server.access.auth.Credentials;
 import aloft.server.access.auth.Permissions;
 import aloft.server.execution.launch.Launcher;
@@ -34,6 +39,7 @@ record ExecutionServices(
   static ExecutionServices of(
       Server.Options options,
       DataFolder own,
+      WorkingDirectory directory,
       Database database,
       Notebook notebook,
       Permissions permissions)
@@ -46,7 +52,15 @@ record ExecutionServices(
             options.configuration());
     launcher.checkSeparation(own.workerLogs());
     Settings settings = new Settings(launcher.groups(), database);
-    launcher = launcher.fetchingFrom(settings.repositories);
+    launcher = launcher.fetchingFrom(settings.repositories).workingIn(directory);
+    Uploads uploads =
+        new Uploads(
+            directory.managed() || Files.notExists(directory.files()) ? directory.files() : directory.files().toRealPath(),
+            own.uploadsInProgress(),
+            options.configuration().number(Option.MAX_FILE_GIGABYTES),
+            database,
+            permissions);
+    WorkerFiles files = new WorkerFiles(uploads, directory, permissions, options.configuration());
     FullTextStore fullTexts = new FullTextStore(own.fullTexts());
     WorkerPolicy policy =
         new WorkerPolicy(
@@ -55,7 +69,7 @@ record ExecutionServices(
     Logger log =
         LoggerFactory.getLogger(options.embedded() ? "aloft.embedded" : WorkerPool.class.getName());
     WorkerPool workers =
-        new WorkerPool(settings, launcher, policy, database, own.workerLogs(), log);
+        new WorkerPool(settings, launcher, policy, files, database, own.workerLogs(), log);
     Tables tables = new Tables(own.tables(), new RowFetches(workers));
     Credentials credentials = new Credentials(database);
     Dispatcher dispatcher = new Dispatcher(notebook, settings, workers, permissions, credentials);

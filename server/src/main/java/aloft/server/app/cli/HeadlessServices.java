@@ -1,5 +1,6 @@
 package aloft.server.app.cli;
 
+import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Credentials;
@@ -35,7 +36,7 @@ final class HeadlessServices implements AutoCloseable {
   private final Notebook notebook;
 
   private HeadlessServices(
-      Optional<Path> shared, ZeppelinConf conf, String user, Deque<AutoCloseable> parts)
+      Optional<Path> shared, WorkingDirectory directory, ZeppelinConf conf, String user, Deque<AutoCloseable> parts)
       throws IOException {
     this.parts = parts;
     ScratchFolder scratch = own(new ScratchFolder("aloft-run-"));
@@ -69,7 +70,7 @@ final class HeadlessServices implements AutoCloseable {
             Installation.current(),
             BuiltInGroups.commands(),
             conf);
-    running = ExecutionServices.of(options, folder, database, notebook, permissions);
+    running = ExecutionServices.of(options, folder, directory, database, notebook, permissions);
     own(running.tables());
     own(running.workers());
     running.runner().recover(running.calls());
@@ -78,11 +79,11 @@ final class HeadlessServices implements AutoCloseable {
   }
 
   /** The run is the admin's, with that user's credentials. */
-  static HeadlessServices open(Optional<Path> data, ZeppelinConf conf, String user)
+  static HeadlessServices open(Optional<Path> data, WorkingDirectory directory, ZeppelinConf conf, String user)
       throws IOException {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return new HeadlessServices(data, conf, user, parts);
+      return new HeadlessServices(data, directory, conf, user, parts);
     } catch (IOException | RuntimeException failure) {
       Server.closeAll(parts);
       throw failure;

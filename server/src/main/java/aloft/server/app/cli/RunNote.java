@@ -4,6 +4,7 @@ import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import aloft.server.app.headless.RunDirectory;
 import aloft.server.access.auth.Accounts;
 import aloft.server.api.zeppelin.conf.ZeppelinConf;
 import aloft.server.app.headless.NoteFiles;
@@ -110,7 +111,8 @@ final class RunNote implements Callable<Integer> {
         throw BAD_REQUEST.because("--data names " + data + ", which is not a folder.");
       }
       ZeppelinConf configured = conf.read();
-      services = HeadlessServices.open(Optional.ofNullable(data), configured, credentialsOf);
+      Optional<Path> shared = Optional.ofNullable(data);
+      services = HeadlessServices.open(shared, RunDirectory.choose(note, input, shared), configured, credentialsOf);
       configured.messages().forEach(out::println);
     } catch (ApiException | IOException faulty) {
       errors.println("aloft: " + faulty.getMessage());

@@ -1,5 +1,6 @@
 package aloft.server.app.cli;
 
+import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Permissions;
@@ -109,7 +110,7 @@ final class Startup {
     Search search = own(new Search(data.searchIndex(), notebook));
     notebook.onReplaced(permissions.trust::withdraw);
     ExecutionServices running =
-        ExecutionServices.of(options, data, database, notebook, permissions);
+        ExecutionServices.of(options, data, WorkingDirectory.in(data.root()), database, notebook, permissions);
     own(running.tables());
     Schedules schedules =
         new Schedules(database, data.scheduledRuns(), configuration, running.runner(), alarm);

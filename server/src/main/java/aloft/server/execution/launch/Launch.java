@@ -1,5 +1,7 @@
 package aloft.server.execution.launch;
 
+import aloft.server.platform.config.Separation;
+import aloft.server.platform.Digest;
 import aloft.api.Job;
 import aloft.protocol.ProtocolConstants;
 import aloft.server.execution.launch.machine.AccountMachine;
@@ -66,7 +68,10 @@ public final class Launch {
       usualJava = ssh.java().isBlank() ? LocalMachine.java() : ssh.java();
       installation = new Installation(either(ssh.installation(), server.installation().root()));
       dataFolder = either(ssh.dataFolder(), server.dataFolder());
-      real = new SshMachine(host, ssh.sshConfig(), dataFolder, local);
+      boolean perUser = Separation.of(server.configuration()) == Separation.OWN_ACCOUNT;
+      // It is not the server's own folder, which a host may have mounted at the same path.
+      Path directory = dataFolder.resolve("ssh-work/" + (perUser ? Digest.of(user) : "shared"));
+      real = new SshMachine(host, ssh.sshConfig(), dataFolder, directory, local);
     } else {
       usualJava = LocalMachine.java();
       installation = server.installation();
@@ -75,7 +80,7 @@ public final class Launch {
               .confinement()
               .accountFor(user)
               .<Machine>map(account -> new AccountMachine(account, server.configuration(), local))
-              .orElse(local);
+              .orElse(new LocalMachine(log, local.variables(), server.workingDirectory().path()));
       dataFolder = real instanceof AccountMachine own ? own.dataFolder : server.dataFolder();
     }
     machine = dryRun ? new DryRunMachine(real, log.mark()) : real;

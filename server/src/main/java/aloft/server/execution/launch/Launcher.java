@@ -36,18 +36,23 @@ public record Launcher(
     Installation installation,
     Path dataFolder,
     Configuration configuration,
-    Supplier<List<Repository>> repositories) {
+    Supplier<List<Repository>> repositories,
+    WorkingDirectory workingDirectory) {
   public Launcher(
       List<WorkerCommand> commands,
       Installation installation,
       Path dataFolder,
       Configuration configuration) {
-    this(commands, installation, dataFolder, configuration, List::of);
+    this(commands, installation, dataFolder, configuration, List::of, WorkingDirectory.INHERITED);
   }
 
   /** One that looks for dependencies in these, before those of Maven's settings. */
   public Launcher fetchingFrom(Repositories added) {
-    return new Launcher(commands, installation, dataFolder, configuration, added::all);
+    return new Launcher(commands, installation, dataFolder, configuration, added::all, workingDirectory);
+  }
+
+  public Launcher workingIn(WorkingDirectory directory) {
+    return new Launcher(commands, installation, dataFolder, configuration, repositories, directory);
   }
 
   public List<Group> groups() {
@@ -85,6 +90,9 @@ public record Launcher(
       return new ExistingWorker(existing);
     }
     Files.createDirectories(log.file().resolveSibling(""));
+    // Hive's embedded metastore is in the working directory without being named anywhere.
+    workingDirectory.prepareFor(
+        setting.propertyValues().values() + " " + setting.variables().values() + " metastore_db/");
     return start(new Launch(this, setting, user, host, log, progress, false));
   }
 

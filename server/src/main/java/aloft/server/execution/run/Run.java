@@ -192,7 +192,7 @@ final class Run implements RunListener {
 
   /** Gives the run to the pool, unless it has been cancelled. */
   void submit(RunRequest request) {
-    apply(Event.SUBMIT, () -> context.workers.submit(request, this));
+    apply(Event.SUBMIT, () -> context.workers.submit(context.workers.files.begin(request), this));
   }
 
   /** Takes over a run that an earlier server sent to this worker. */
@@ -384,7 +384,8 @@ final class Run implements RunListener {
   }
 
   @Override
-  public void ended(Ending ending) {
+  public void ended(Ending reported) {
+    Ending ending = context.workers.files.end(spec.id(), reported);
     if (adopted && ending.status() == Status.FAILED && ending.elapsedMillis().isEmpty()) {
       // The worker was lost while the server was away. What the run had shown is all there will be.
       ending.last().ifPresent(reason -> refuse(any -> true, reason));

@@ -30,9 +30,15 @@ public record RunRequest(
    * describes.
    */
   RunRequest with(Map<String, String> sessionProperties) {
-    Map<String, String> properties = new HashMap<>(origin.properties());
+    Map<String, String> properties = new HashMap<>();
     sessionProperties.forEach(
         (name, value) -> properties.put(RunContext.SESSION_PROPERTY + name, value));
+    return withProperties(properties);
+  }
+
+  RunRequest withProperties(Map<String, String> added) {
+    Map<String, String> properties = new HashMap<>(origin.properties());
+    properties.putAll(added);
     CodeOrigin extended =
         new CodeOrigin(
             origin.principal(),

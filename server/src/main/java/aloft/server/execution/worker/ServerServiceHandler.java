@@ -3,6 +3,9 @@ package aloft.server.execution.worker;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.FORBIDDEN;
 
+import aloft.server.access.uploads.StoredFile;
+import aloft.protocol.generated.WireFiles;
+import aloft.protocol.generated.WireFile;
 import aloft.api.Names;
 import aloft.api.RunFailure.Position;
 import aloft.protocol.Connection;
@@ -410,6 +413,31 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
                 worker.dependencies.resolve(wanted, repositories, pool.launcher).entrySet().stream()
                     .map(jar -> new WireJar(jar.getKey(), jar.getValue()))
                     .toList()));
+  }
+
+  @Override
+  public void listFiles(long callId, String runId, List<String> held) {
+    answer(
+        callId,
+        () -> {
+          WorkerFiles.CopyPlan plan = pool.files.plan(worker, runId, held);
+          List<WireFile> wanted = plan.wanted().stream().map(ServerServiceHandler::encode).toList();
+          return WireReply.files(new WireFiles(wanted, plan.obsolete()));
+        });
+  }
+
+  private static WireFile encode(WorkerFiles.Wanted wanted) {
+    StoredFile file = wanted.file();
+    return new WireFile(file.path().value(), file.size(), file.modified(), wanted.named());
+  }
+
+  @Override
+  public void readFile(long callId, String runId, String path, long modified, long offset) {
+    answer(
+        callId,
+        () ->
+            WireReply.value(
+                WireValue.bytes(pool.files.read(worker, runId, path, modified, offset))));
   }
 
   @Override

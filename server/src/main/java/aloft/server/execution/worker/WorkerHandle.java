@@ -169,6 +169,12 @@ public final class WorkerHandle {
     return key;
   }
 
+  /** Whether it runs in a container of a cluster. */
+  boolean isInCluster() {
+    Endpoint.Address at = address;
+    return at != null && !at.application().isEmpty();
+  }
+
   WorkerScope scope() {
     return scope;
   }

@@ -78,6 +78,7 @@ public final class WorkerPool implements AutoCloseable {
   /** They are told of any change to the list of workers. */
   public final Listeners listeners = new Listeners();
 
+  public final WorkerFiles files;
   final Launcher launcher;
   private final Settings settings;
   private final WorkerPolicy policy;
@@ -107,6 +108,7 @@ public final class WorkerPool implements AutoCloseable {
       Settings settings,
       Launcher launcher,
       WorkerPolicy policy,
+      WorkerFiles files,
       Database database,
       Path logs,
       Logger logger)
@@ -115,6 +117,7 @@ public final class WorkerPool implements AutoCloseable {
     this.settings = settings;
     this.launcher = launcher;
     this.policy = policy;
+    this.files = files;
     starter = new WorkerStarter(launcher, logs);
     overrides = new ConfOverrides(database);
     records = new WorkerRecords(database);

@@ -36,6 +36,7 @@ public enum Option {
   SHARE_NEW_NOTES("notes.shareNew", Kind.FLAG, "false"),
   DEFAULT_SETTING("notes.defaultSetting", Kind.TEXT, "spark"),
 
+  MAX_FILE_GIGABYTES("files.maxGigabytes", Kind.NUMBER, "10"),
   GROUPS_ONLY("groups.only", Kind.TEXT, ""),
   GROUPS_WITHOUT("groups.without", Kind.TEXT, ""),
 

@@ -20,6 +20,10 @@ public final class DataFolder implements Closeable {
   public static final String NOTES = "notebook";
   public static final String BLOBS = "blobs";
   public static final String WAREHOUSE = "warehouse";
+
+  /** The workers' working directory, which has the uploaded files. */
+  public static final String WORK = "work";
+
   public static final String SERVER_FILE = "server.json";
 
   /** The name of the database until a restore is complete. */
@@ -116,6 +120,11 @@ public final class DataFolder implements Closeable {
 
   public Path scheduledRuns() {
     return root.resolve("scheduled-runs");
+  }
+
+  /** Uploads wait here until they are complete. */
+  public Path uploadsInProgress() {
+    return root.resolve(WORK).resolve(".uploads");
   }
 
   public Path tables() {

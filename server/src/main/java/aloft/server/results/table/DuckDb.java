@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * An embedded DuckDB that answers table queries. It is loaded on first use, can read only one
  * folder, and cannot load extensions.
  */
-final class DuckDb implements AutoCloseable {
+public final class DuckDb implements AutoCloseable {
   static final String SPILL = "spill";
 
   private final Path folder;
@@ -43,7 +43,7 @@ final class DuckDb implements AutoCloseable {
   /** Keeps the database and its settings alive. */
   private @Nullable Connection first;
 
-  DuckDb(Path folder, int megabytes, int threads) {
+  public DuckDb(Path folder, int megabytes, int threads) {
     this.threads = threads;
     this.megabytes = megabytes;
     this.folder = folder;
@@ -76,7 +76,7 @@ final class DuckDb implements AutoCloseable {
   }
 
   /** As an SQL literal, in which a backslash means nothing. A NUL needs an expression instead. */
-  static String text(String value) {
+  public static String text(String value) {
     String literal = "'" + value.replace("'", "''") + "'";
     return value.indexOf('\0') < 0
         ? literal
@@ -84,7 +84,7 @@ final class DuckDb implements AutoCloseable {
   }
 
   /** For reading, where DuckDB takes a path for a pattern. */
-  static String pattern(Path file) {
+  public static String pattern(Path file) {
     return text(file.toString().replaceAll("[\\[*?]", "[$0]"));
   }
 
@@ -163,13 +163,13 @@ final class DuckDb implements AutoCloseable {
                 .orElse(""));
   }
 
-  List<List<String>> all(String sql) {
+  public List<List<String>> all(String sql) {
     List<List<String>> rows = new ArrayList<>();
     each(sql, rows::add);
     return rows;
   }
 
-  List<String> one(String sql) {
+  public List<String> one(String sql) {
     return all(sql).get(0);
   }
 

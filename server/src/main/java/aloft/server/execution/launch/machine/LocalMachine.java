@@ -18,7 +18,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The variables are laid over the server's own environment. */
-public record LocalMachine(WorkerLog log, Map<String, String> variables) implements Machine {
+public record LocalMachine(WorkerLog log, Map<String, String> variables, Path directory) implements Machine {
+  public LocalMachine(WorkerLog log, Map<String, String> variables) {
+    this(log, variables, Path.of("").toAbsolutePath());
+  }
+
   public LocalMachine(WorkerLog log) {
     this(log, Map.of());
   }
@@ -90,6 +94,10 @@ public record LocalMachine(WorkerLog log, Map<String, String> variables) impleme
   @Override
   public Process start(List<String> command, Map<String, String> environment) throws IOException {
     ProcessBuilder builder = builder(command);
+    // A dry run makes no directory.
+    if (Files.isDirectory(directory)) {
+      builder.directory(directory.toFile()).environment().put("PWD", directory.toString());
+    }
     builder.environment().putAll(environment);
     return builder.start();
   }

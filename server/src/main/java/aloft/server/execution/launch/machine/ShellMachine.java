@@ -41,6 +41,11 @@ abstract class ShellMachine implements Machine {
   /** Follows "A command failed". */
   abstract String where();
 
+  /** The start of the line that starts a program, which goes to its working directory. */
+  String enterDirectory() {
+    return "";
+  }
+
   Process shell(String line) throws IOException {
     Process process = openShell();
     try {
@@ -138,7 +143,7 @@ abstract class ShellMachine implements Machine {
                 variable -> "export " + variable.getKey() + "=" + quote(variable.getValue()) + "; ")
             .collect(joining());
     return shell(
-        exports + "exec " + command.stream().map(ShellMachine::quote).collect(joining(" ")));
+        enterDirectory() + exports + "exec " + command.stream().map(ShellMachine::quote).collect(joining(" ")));
   }
 
   @Override

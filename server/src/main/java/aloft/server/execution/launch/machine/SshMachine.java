@@ -14,9 +14,11 @@ import java.util.Map;
 public final class SshMachine extends ShellMachine {
   private final String host;
   private final String configFile;
+  private final Path directory;
 
-  public SshMachine(String host, String configFile, Path dataFolder, LocalMachine local) {
+  public SshMachine(String host, String configFile, Path dataFolder, Path directory, LocalMachine local) {
     super(dataFolder, local);
+    this.directory = directory;
     this.host = host;
     this.configFile = configFile;
   }
@@ -42,6 +44,11 @@ public final class SshMachine extends ShellMachine {
     command.addAll(List.of("--", host));
     command.addAll(List.of(remoteCommand));
     return local.start(command, Map.of());
+  }
+
+  @Override
+  String enterDirectory() {
+    return "(umask 077; mkdir -p %s) && cd %1$s || exit; ".formatted(quote(directory));
   }
 
   @Override

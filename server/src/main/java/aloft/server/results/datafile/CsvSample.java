@@ -1,0 +1,70 @@
+package aloft.server.results.datafile;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import aloft.server.results.datafile.FileLayout.TextEncoding;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The start of a text file, copied as UTF-8 to where DuckDB may read it.
+ *
+ * @param rows how many rows are certainly complete, or -1 if the sample is the whole file
+ * @param firstLines those that may come before a header
+ */
+record CsvSample(Path file, TextEncoding encoding, long rows, List<String> firstLines) {
+  private static final int MAX_CHARACTERS = 64 << 20;
+  private static final int BUFFER_CHARACTERS = 1 << 16;
+  private static final int FIRST_LINES = 100;
+
+  static CsvSample take(FileChannel source, Path file) throws IOException {
+    ByteBuffer start = ByteBuffer.allocate(Integer.BYTES);
+    source.read(start, 0);
+    int mark = start.getInt(0);
+    if (mark >>> 16 == 0xFFFE || mark >>> 16 == 0xFEFF) {
+      return copy(source, UTF_16, TextEncoding.UTF_16, file);
+    } else if (mark >>> 8 == 0xEFBBBF) {
+      return copy(source, UTF_8, TextEncoding.UTF_8_WITH_BOM, file);
+    }
+    try {
+      return copy(source, UTF_8, TextEncoding.UTF_8, file);
+    } catch (CharacterCodingException notUnicode) {
+      return copy(source, Charset.forName("windows-1252"), TextEncoding.WINDOWS_1252, file);
+    }
+  }
+
+  private static CsvSample copy(
+      FileChannel source, Charset charset, TextEncoding encoding, Path file) throws IOException {
+    source.position(encoding == TextEncoding.UTF_8_WITH_BOM ? 3 : 0);
+    Reader text = new InputStreamReader(Channels.newInputStream(source), charset.newDecoder());
+    char[] buffer = new char[BUFFER_CHARACTERS];
+    long copied = 0;
+    long lines = 0;
+    try (Writer out = Files.newBufferedWriter(file)) {
+      for (int count; copied < MAX_CHARACTERS && (count = text.read(buffer)) > 0; copied += count) {
+        String part = new String(buffer, 0, count);
+        lines += part.chars().filter(each -> each == '\n').count();
+        // A sample ends with a whole line.
+        int end = copied + count < MAX_CHARACTERS ? count : part.lastIndexOf('\n') + 1;
+        out.write(part, 0, end);
+      }
+    }
+    try (BufferedReader reader = Files.newBufferedReader(file)) {
+      // The last line may end inside quotes, and a row may take several lines.
+      long rows = copied < MAX_CHARACTERS ? -1 : Math.max(1, lines / 2);
+      return new CsvSample(file, encoding, rows, reader.lines().limit(FIRST_LINES).toList());
+    }
+  }
+}

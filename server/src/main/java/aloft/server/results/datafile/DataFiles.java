@@ -1,0 +1,85 @@
+package aloft.server.results.datafile;
+
+import static aloft.server.platform.ApiException.Reason.UNPROCESSABLE_CONTENT;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import aloft.server.platform.Json;
+import aloft.server.results.datafile.FileLayout.JsonLayout;
+import aloft.server.results.table.DuckDb;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.eclipse.jetty.util.IO;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** Finds the layout of a data file. A file that cannot be read is refused with the cause. */
+public final class DataFiles {
+  public static final List<String> EXTENSIONS =
+      List.of("csv", "tsv", "parquet", "json", "jsonl", "ndjson", "xlsx");
+
+  private static final int MEGABYTES = 512;
+
+  /** Each sniffer has a DuckDB of its own, so they take turns. */
+  private static final Semaphore SNIFFING = new Semaphore(1, true);
+
+  private DataFiles() {}
+
+  /** A workbook has to be converted first. The scratch folder is made, and removed afterwards. */
+  public static FileLayout layoutOf(String extension, FileChannel content, Path scratch)
+      throws IOException {
+    return switch (extension) {
+      case "csv", "tsv" -> csv(content, scratch);
+      case "parquet" -> parquet(content);
+      case "json", "jsonl", "ndjson" -> json(content);
+      default ->
+          throw UNPROCESSABLE_CONTENT.because(
+              "Its name has to end in one of ." + String.join(", .", EXTENSIONS) + ".");
+    };
+  }
+
+  private static FileLayout csv(FileChannel content, Path scratch) throws IOException {
+    SNIFFING.acquireUninterruptibly();
+    try (DuckDb database = new DuckDb(Files.createDirectories(scratch), MEGABYTES, 1)) {
+      return new CsvSniffer(database, CsvSample.take(content, scratch.resolve("sample.csv")))
+          .layout();
+    } catch (CharacterCodingException unknown) {
+      throw UNPROCESSABLE_CONTENT.because("It is not text in a known encoding. Save it as UTF-8.");
+    } finally {
+      SNIFFING.release();
+      IO.delete(scratch);
+    }
+  }
+
+  private static FileLayout parquet(FileChannel content) throws IOException {
+    ByteBuffer end = ByteBuffer.allocate(Integer.BYTES);
+    content.read(end, Math.max(0, content.size() - Integer.BYTES));
+    if (!new String(end.array(), US_ASCII).equals("PAR1")) {
+      throw UNPROCESSABLE_CONTENT.because("It is not a Parquet file, or it has been cut short.");
+    }
+    return new FileLayout.ParquetLayout();
+  }
+
+  private static JsonLayout json(FileChannel content) {
+    try (JsonParser parser = Json.scanner(Channels.newInputStream(content))) {
+      JsonToken first = parser.nextToken();
+      if (first == JsonToken.START_ARRAY) {
+        return JsonLayout.ARRAY;
+      } else if (first != JsonToken.START_OBJECT) {
+        throw UNPROCESSABLE_CONTENT.because("It holds neither an array nor objects.");
+      }
+      int line = parser.currentLocation().getLineNr();
+      parser.skipChildren();
+      return parser.currentLocation().getLineNr() == line ? JsonLayout.LINES : JsonLayout.OBJECT;
+    } catch (JacksonException invalid) {
+      throw UNPROCESSABLE_CONTENT.because("It is not JSON. " + invalid.getOriginalMessage());
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package aloft.server.results.datafile;
+
+import java.util.List;
+
+/** What a reader has to be told about a file. */
+public sealed interface FileLayout {
+  record ParquetLayout() implements FileLayout {}
+
+  enum JsonLayout implements FileLayout {
+    ARRAY,
+    LINES,
+    /** One object, or several that each take more than a line. */
+    OBJECT
+  }
+
+  enum TextEncoding {
+    UTF_8,
+    UTF_8_WITH_BOM,
+    UTF_16,
+    WINDOWS_1252
+  }
+
+  /** The types that every language reads alike. Each has DuckDB's name. */
+  enum CsvType {
+    BOOLEAN,
+    BIGINT,
+    DOUBLE,
+    DATE,
+    TIMESTAMP,
+    VARCHAR
+  }
+
+  record CsvColumn(String name, CsvType type) {}
+
+  /**
+   * A delimited text file.
+   *
+   * @param skippedLines those before the header, or before the data if there is no header
+   * @param blankLines how many of the skipped lines are blank, since Spark does not count those
+   * @param dateFormat as strptime takes it
+   * @param padded whether some values that are not text have spaces around them
+   * @param emptyRows whether some rows have only delimiters, as a spreadsheet's unused rows do
+   */
+  record CsvLayout(
+      TextEncoding encoding,
+      String delimiter,
+      String quote,
+      String escape,
+      int skippedLines,
+      int blankLines,
+      boolean header,
+      List<CsvColumn> columns,
+      boolean decimalComma,
+      String dateFormat,
+      boolean padded,
+      boolean emptyRows)
+      implements FileLayout {
+    static final String ISO_DATE = "%Y-%m-%d";
+
+    List<String> names() {
+      return columns.stream().map(CsvColumn::name).toList();
+    }
+
+    List<String> names(CsvType type) {
+      return columns.stream().filter(column -> column.type == type).map(CsvColumn::name).toList();
+    }
+  }
+}
