@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import aloft.server.access.auth.Token;
 import aloft.server.app.cli.BuiltInGroups;
 import aloft.server.app.cli.Server;
@@ -86,6 +87,18 @@ class SeparationTest {
                 new Installation(folder.resolve("aloft")),
                 BuiltInGroups.commands()));
     return new Api(server.link());
+  }
+
+  @Test
+  void anotherAccountGetsCopiesOfWhatItsUserMayRead() throws Exception {
+    assumeSudo();
+    Api admin = start(ONE_ACCOUNT);
+    Api ann = admin.addUser("ann");
+    ann.call("PUT", "/v1/files/hers.txt", "hello".getBytes(UTF_8)).body();
+    admin.call("PUT", "/v1/files/private.txt", "secret".getBytes(UTF_8)).body();
+
+    assertThat(ann.noteFor("sh", "").run("ls files/; cat files/hers.txt"))
+        .isEqualTo("hers.txt\nhello");
   }
 
   @Test

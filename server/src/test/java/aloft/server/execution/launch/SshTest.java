@@ -4,6 +4,8 @@ import static aloft.server.testing.Api.awaitExit;
 import static aloft.server.testing.Api.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.TcpRelay;
 import aloft.server.testing.WithServer;
@@ -57,6 +59,30 @@ class SshTest extends WithServer {
         .containsExactly("one", "two", "one");
     api.call("DELETE", "/interpreter/setting/" + setting).body();
     workers.forEach(each -> awaitExit(each));
+  }
+
+  @Test
+  void uploadedFilesAreCopiedAsFarAsTheUserMayReadThem() {
+    Api ann = api.addUser("ann");
+    byte[] large = "x".repeat(5 << 20).getBytes(UTF_8);
+    ann.call("PUT", "/v1/files/hers/large.txt", large).body();
+    ann.call("PUT", "/v1/files/hers/a.txt", "first".getBytes(UTF_8)).body();
+    api.call("PUT", "/v1/files/private.txt", "secret".getBytes(UTF_8)).body();
+    TestNote note = ann.noteFor(settingOn(Map.of(), "one"), "");
+
+    assertThat(note.run("cat files/hers/a.txt")).isEqualTo("first");
+    Path copies = folder.resolve("it's remote/ssh-work/shared/files");
+    assertThat(copies.resolve("hers/large.txt")).hasBinaryContent(large);
+    assertThat(note.run("cat files/private.txt")).doesNotContain("secret").contains("share it");
+
+    ann.call("PUT", "/v1/files/hers/a.txt", "other".getBytes(UTF_8)).body();
+    assertThat(note.run("cat files/hers/a.txt")).isEqualTo("other");
+    ann.call("DELETE", "/v1/files/hers?recursive=true").body();
+    note.run("touch files/own.txt");
+    assertThat(copies.toFile().list()).containsExactly("own.txt");
+
+    ann.call("PUT", "/v1/files/own.txt", "uploaded".getBytes(UTF_8)).body();
+    assertThat(note.run("cat files/own.txt")).contains("own.txt.local-").endsWith("uploaded");
   }
 
   @Test

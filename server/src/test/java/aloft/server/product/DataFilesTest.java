@@ -1,0 +1,141 @@
+package aloft.server.product;
+
+import static aloft.server.product.PythonContract.tool;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import aloft.server.testing.Api;
+import aloft.server.testing.Api.TestNote;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.assertj.core.api.SoftAssertions;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The real interpreters read uploaded files, with the paragraphs that are written for them. */
+class DataFilesTest extends WithSpark {
+  private static final List<String> LANGUAGES =
+      List.of("spark", "pyspark", "sql", "python", "jdbc", "r");
+
+  private TestNote note;
+
+  @BeforeAll
+  void configureInterpreters() {
+    configureLocal("shared", Map.of("PYSPARK_PYTHON", tool("python-data")));
+    Map.of("python", Map.of("zeppelin.python", tool("python-data")), "r", KernelsTest.KERNELS)
+        .forEach(
+            (name, properties) ->
+                api.call("PUT", "/interpreter/setting/" + name, Map.of("properties", properties))
+                    .body());
+    note = api.noteFor(SETTING, "");
+  }
+
+  private void upload(String name, byte[] content) {
+    api.call("PUT", "/v1/files/" + URLEncoder.encode(name, UTF_8).replace("+", "%20"), content)
+        .body();
+  }
+
+  private Api.Reply reader(String language, String name) {
+    note.write(0, "%" + language + "\n1");
+    return api.call("POST", "/v1/notes/" + note.id() + "/file-reader", Map.of("path", name));
+  }
+
+  private void assertAllRead(List<String> languages, String name, String table) {
+    SoftAssertions softly = new SoftAssertions();
+    for (String language : languages) {
+      String code = reader(language, name).body().path("text").asString();
+      // pandas has no type for a date without a time.
+      softly.assertThat(note.run(code).replace(" 00:00:00", "")).as(code).endsWith(table);
+    }
+    softly.assertAll();
+  }
+
+  private void assertAllRead(String name, String content, String table) {
+    upload(name, content.getBytes(UTF_8));
+    assertAllRead(LANGUAGES, name, table);
+  }
+
+  @Test
+  void aSpreadsheetsExport() {
+    assertAllRead(
+        "Umsätze 2025.CSV",
+        "\uFEFFSales in spring;;;\r\n\r\nzip;price;day;remark\r\n"
+            + "01067;1,5;31.03.2025;\"two\nlines; \"\"quoted\"\"\"\r\n80331;-20,25;01.04.2025;NA\r\n;;;\r\n",
+        "zip\tprice\tday\tremark\n01067\t1.5\t2025-03-31\ttwo lines; \"quoted\"\n"
+            + "80331\t-20.25\t2025-04-01\tNA\n");
+  }
+
+  @Test
+  void namesStayText() {
+    assertAllRead(
+        "it's \"${x=1}\" [a]* `b` 100%.csv",
+        "\uFEFFid,\"it's \"\"a\"\" `b` \\ {c}\",at\n1,C:\\dir\\,2025-03-30 02:30:01\n2,\"x,y\",2025-01-01T10:00:01\n",
+        "id\tit's \"a\" `b` \\ {c}\tat\n1\tC:\\dir\\\t2025-03-30 02:30:01\n2\tx,y\t2025-01-01 10:00:01\n");
+  }
+
+  @Test
+  void jsonAsAnArrayOrAsLines() {
+    String table = "a\tb\n1\t007\n2\té\n";
+    assertAllRead("array.json", "[\n {\"a\": 1, \"b\": \"007\"},\n {\"a\": 2, \"b\": \"é\"}\n]", table);
+    assertAllRead("lines.json", "{\"a\": 1, \"b\": \"007\"}\n{\"a\": 2, \"b\": \"é\"}\n", table);
+  }
+
+  @Test
+  void parquetThatAParagraphWrote() {
+    note.run("%jdbc COPY (SELECT 7 AS a, 'x' AS b) TO 'files/written.parquet'");
+    assertAllRead(LANGUAGES.subList(0, 5), "written.parquet", "a\tb\n7\tx\n");
+  }
+
+  @Test
+  void aWorkbook() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (Workbook book = new Workbook(bytes, "test", "1.0")) {
+      Worksheet sheet = book.newWorksheet("Sales");
+      sheet.value(0, 1, "A title");
+      sheet.value(2, 1, "zip");
+      sheet.value(2, 2, "day");
+      sheet.value(2, 3, "price");
+      sheet.value(3, 1, "007");
+      sheet.value(3, 2, LocalDate.of(2025, 3, 4));
+      sheet.style(3, 2).format("dd/mm/yyyy").set();
+      sheet.value(3, 3, 0.1);
+    }
+    upload("book.xlsx", bytes.toByteArray());
+    assertAllRead(List.of("sql", "python"), "book.xlsx", "zip\tday\tprice\n007\t2025-03-04\t0.1\n");
+  }
+
+  @Test
+  void aFileThatIsNoTableIsRefusedWithTheCause() {
+    upload("ragged.csv", "a,b,c\n1,2,3\n4,5\n6,7,8,9\n".getBytes(UTF_8));
+    upload("fake.parquet", "a,b".getBytes(UTF_8));
+    assertThat(reader("sql", "ragged.csv").message()).contains("same number of fields");
+    assertThat(reader("sql", "fake.parquet").message()).contains("not a Parquet file");
+  }
+
+  @Test
+  void pythonImportsAModuleAlsoForSparksTasksAndReloadsIt() {
+    upload("helpers.py", "def f(n):\n    return n + 1\n".getBytes(UTF_8));
+    assertThat(note.run("%python\nimport helpers, files.helpers as same\nprint(helpers.f(1), same.f(1))"))
+        .isEqualTo("2 2\n");
+    upload("helpers.py", "def f(n):\n    return n + 2\n".getBytes(UTF_8));
+    assertThat(note.run("%python\nimport importlib\nprint(importlib.reload(helpers).f(1), importlib.reload(same).f(1))"))
+        .isEqualTo("3 3\n");
+    assertThat(note.run("%pyspark\nfrom helpers import f\nprint(sc.parallelize([1], 1).map(f).collect())"))
+        .isEqualTo("[3]\n");
+  }
+
+  @Test
+  void anImportedDataFileBecomesANoteThatReadsIt() {
+    for (String name : List.of("imported.tsv", "imported.json")) {
+      String content = name.endsWith("tsv") ? "n\tword\n1\tone\n" : "[{\"n\": 1, \"word\": \"one\"}]";
+      String id = api.call("POST", "/v1/notes?fileName=" + name, content.getBytes(UTF_8)).body().asString();
+      assertThat(Api.text(new TestNote(api, id).run(0))).endsWith("n\tword\n1\tone\n");
+    }
+  }
+}
