@@ -114,7 +114,7 @@ class UploadsTest extends WithServer {
   }
 
   @Test
-  void noPathOrLinkLeavesTheFolder(@TempDir Path outside) throws IOException {
+  void noPathOrLinkLeavesTheFolder(@TempDir Path outside) throws Throwable {
     Path secret = Files.writeString(outside.resolve("secret"), "secret");
     put(api, "links/real", "real").body();
     Files.createSymbolicLink(onDisk("links/file"), secret);
@@ -132,7 +132,9 @@ class UploadsTest extends WithServer {
     assertThat(names(api, "links")).containsExactly("real");
 
     Path backup = outside.resolve("backup.zip");
-    new Backup(folder.resolve("data"), folder.resolve("data/notebook"), false, line -> {}).writeTo(backup);
+    Path data = folder.resolve("data");
+    restartServerKeepingWorkers(
+        () -> new Backup(data, data.resolve("notebook"), false, line -> {}).writeTo(backup));
     try (ZipFile zip = new ZipFile(backup.toFile())) {
       assertThat(zip.stream().map(ZipEntry::getName).filter(name -> name.matches(".*/links/.+")))
           .containsExactly("work/files/links/real");
