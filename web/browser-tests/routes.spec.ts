@@ -21,6 +21,7 @@ test("every page can be entered and left", async ({ page }) => {
     "#/schedules",
     `#/schedules/${noteId}/1`,
     "#/users",
+    "#/alerts",
     "#/workers/absent/",
   ]) {
     await test.step(address, async () => {

@@ -1,6 +1,9 @@
 import { execFile } from "node:child_process";
 import { readFile, writeFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { sharedTest as test } from "./fixtures";
@@ -54,6 +57,73 @@ test("a schedule that comes with a note is paused, and its runs can be looked at
   await expect(page.getByRole("heading", { name: "The run of" })).toContainText(/:\d\d [A-Z]{3}/);
   await expect(page.getByRole("img", { name: "bar chart of sum(amount) by region" })).toBeVisible();
   await expect(page.getByRole("heading", { name: "Sales" })).toBeVisible();
+});
+
+test("a job with a parameter is retried, alerts a webhook, shows on the home page and is repeated", async ({
+  page,
+  server,
+}) => {
+  const heard: string[] = [];
+  const receiver = createServer(async (request, response) => {
+    heard.push(((await json(request)) as { text: string }).text);
+    response.end();
+  }).unref();
+  await new Promise<void>((resolve) => receiver.listen(0, "127.0.0.1", resolve));
+  const ready = join(server.folder, "ready");
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is a form.
+  const paragraphs = [{ text: "%md Loading ${day=nothing}" }, { text: `%sh test -e ${ready}` }];
+  const buffer = Buffer.from(
+    JSON.stringify({ name: "Load", paragraphs, config: { cron: "0 0 4 1 1 ?" } }),
+  );
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "a.zpln", mimeType: "application/json", buffer });
+  await page.getByRole("link", { name: "Load", exact: true }).click();
+  await button(page, "Review").click();
+  const panel = page.getByRole("tabpanel", { name: "Schedule" });
+
+  await button(panel, "Edit the alerts").click();
+  await panel.getByRole("link", { name: "Define destinations" }).click();
+  await button(page, "Add destination").click();
+  await page.getByLabel("Name", { exact: true }).fill("data team");
+  await page
+    .getByLabel("URL")
+    .fill(`http://127.0.0.1:${(receiver.address() as AddressInfo).port}/`);
+  await confirm(page, "Save");
+  await button(page, "Send a test to data team").click();
+  await expect.poll(() => heard).toEqual([expect.stringContaining("A test from Aloft")]);
+  await page.goBack();
+
+  await button(panel, "Edit the alerts").click();
+  await panel.getByLabel("data team").check();
+  await button(panel, "Save").click();
+  await button(panel, "Edit the schedule").click();
+  await button(panel, "Add parameter").click();
+  await panel.getByLabel("Parameter name").fill("day");
+  await panel.getByLabel("Parameter value").fill("{{scheduledDate - 1}}");
+  await panel.getByLabel("Retries").fill("1");
+  await panel.getByLabel("Delay in seconds").fill("0");
+  await button(panel, "Save and turn on").click();
+  await expect(panel).toContainText("day = {{scheduledDate - 1}}");
+
+  const runs = panel.getByRole("region", { name: "Runs" });
+  await button(runs, "Run now").click();
+  await expect(runs.getByRole("listitem").first()).toContainText(/Failed.*Attempt 2/);
+  await expect(paragraph(page, 0)).toContainText(/Loading \d{4}-\d\d-\d\d/);
+  await expect.poll(() => heard.slice(1)).toEqual([expect.stringContaining("Failed: /Load")]);
+
+  await panel.getByRole("link", { name: "All schedules" }).click();
+  await expect(page.getByRole("row", { name: "Load" })).toContainText(/Failing.*Failed/);
+  await page.evaluate(() => location.assign("#/"));
+  const problems = page.getByRole("region", { name: "Schedules that need attention" });
+  await expect(problems).toContainText("Paragraph 2 failed");
+  await problems.getByRole("link", { name: "Load" }).click();
+
+  await writeFile(ready, "");
+  await button(runs, "Run again with the same parameters and time").click();
+  await expect(runs.getByRole("listitem").first()).toContainText("Finished");
+  await expect.poll(() => heard.at(-1)).toContain("Recovered: /Load");
+  receiver.close();
 });
 
 test("the HTML of aloft run stands alone, also when the run has failed", async ({

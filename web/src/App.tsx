@@ -11,6 +11,7 @@ import { messageOf } from "./ui/format";
 import { Notice } from "./ui/Notice";
 import { Overlay } from "./ui/Overlay";
 import {
+  ALERTS_ADDRESS,
   HOME_ADDRESS,
   INTERPRETERS_ADDRESS,
   noteAt,
@@ -25,6 +26,7 @@ import { Toasts } from "./ui/Toasts";
 import { TopBar } from "./ui/TopBar";
 
 const PAGES = new Map([
+  [ALERTS_ADDRESS, lazy(() => import("./schedule/DestinationsPage"))],
   [INTERPRETERS_ADDRESS, lazy(() => import("./admin/InterpretersPage"))],
   [RUNNING_ADDRESS, lazy(() => import("./running/RunningPage"))],
   [SCHEDULES_ADDRESS, lazy(() => import("./schedule/SchedulesPage"))],

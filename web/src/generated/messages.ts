@@ -17,7 +17,7 @@ export type Download = {
   readonly format: FileFormat;
 };
 
-export type Message = Changed | Checked | Completed | DefinedChanged | Done | EditsApplied | Explained | Listed | NoteGone | NoteList | NoteListChanged | NoteNotice | NoteRights | NoteSchedule | Refused | ReportChanged | RevisionSaved | RunningList | RunsAsked | ScheduleList | SettingList | Snapshot | StaleMarks | VisitorLeft | VisitorMoved | Welcome | WidgetAnswered | WorkerList;
+export type Message = Changed | Checked | Completed | DefinedChanged | Done | EditsApplied | Explained | Listed | NoteGone | NoteList | NoteListChanged | NoteNotice | NoteRights | NoteSchedule | Refused | ReportChanged | RevisionSaved | RunningList | RunsAsked | ScheduleList | ScheduleProblems | SettingList | Snapshot | StaleMarks | VisitorLeft | VisitorMoved | Welcome | WidgetAnswered | WorkerList;
 
 export type Hits = {
   readonly hits: ReadonlyArray<Hit>;
@@ -30,6 +30,17 @@ export type Checkpoint = {
   readonly message: string;
   readonly author: string;
   readonly time: number;
+};
+
+export type DestinationInfo = {
+  readonly name: string;
+  readonly kind: DestinationKind;
+  readonly everySchedule: boolean;
+  readonly takesReports: boolean;
+  readonly address: string;
+  readonly user: string;
+  readonly waiting: number;
+  readonly problem: string;
 };
 
 export type Difference = {
@@ -184,6 +195,11 @@ export type ScheduleList = {
   readonly schedules: ReadonlyArray<ScheduleInfo>;
 };
 
+export type ScheduleProblems = {
+  readonly kind: "ScheduleProblems";
+  readonly schedules: ReadonlyArray<ScheduleInfo>;
+};
+
 export type SettingList = {
   readonly kind: "SettingList";
   readonly settings: ReadonlyArray<Setting>;
@@ -247,6 +263,8 @@ export type Hit = {
   readonly snippet: Excerpt;
   readonly inOutput: boolean;
 };
+
+export type DestinationKind = "WEBHOOK" | "MAIL";
 
 export type ParagraphId = string;
 
@@ -403,11 +421,16 @@ export type ScheduleInfo = {
   readonly noteId: NoteId;
   readonly path: NotePath;
   readonly timing: Timing;
+  readonly retries: number;
+  readonly params: { readonly [key: string]: unknown };
+  readonly afterPath: NotePath | null;
+  readonly alerts: Subscription;
   readonly standing: ScheduleStatus;
   readonly user: string;
   readonly reason: string;
   readonly next: number | null;
   readonly last: ScheduledRun | null;
+  readonly failure: ScheduledRun | null;
   readonly mayChange: boolean;
 };
 
@@ -421,9 +444,11 @@ export type ScheduledRun = {
   readonly firings: number;
   readonly message: string;
   readonly hasOutputs: boolean;
+  readonly input: RunInput;
+  readonly attempt: Attempt;
 };
 
-export type Reason = "BAD_REQUEST" | "INVALID_JSON" | "UNAUTHORIZED" | "FORBIDDEN" | "LOGIN_FAILED" | "ADMIN_REQUIRED" | "NOTE_ACCESS_DENIED" | "ROLE_REQUIRED" | "APPROVAL_REQUIRED" | "ORIGIN_NOT_ALLOWED" | "NOT_FOUND" | "ROUTE_NOT_FOUND" | "NOTE_NOT_FOUND" | "PARAGRAPH_NOT_FOUND" | "FOLDER_NOT_FOUND" | "REVISION_NOT_FOUND" | "OUTPUT_NOT_FOUND" | "INTERPRETER_NOT_FOUND" | "SETTING_NOT_FOUND" | "SCHEDULE_NOT_FOUND" | "RUN_NOT_FOUND" | "WORKER_NOT_FOUND" | "SESSION_NOT_FOUND" | "USER_NOT_FOUND" | "TOKEN_NOT_FOUND" | "CREDENTIAL_NOT_FOUND" | "CONFLICT" | "EDIT_CONFLICT" | "NOTE_ALREADY_EXISTS" | "NOTE_ALREADY_RUNNING" | "PARAGRAPH_DISABLED" | "RUN_QUEUE_FULL" | "FULL_RESULT_UNAVAILABLE" | "NOTHING_TO_COMMIT" | "GIT_UNAVAILABLE" | "SERVER_STOPPING" | "CONTENT_TOO_LARGE" | "URI_TOO_LONG" | "UNPROCESSABLE_CONTENT" | "NOTE_UNREADABLE" | "TABLE_QUERY_FAILED" | "TOO_MANY_REQUESTS" | "LOGIN_THROTTLED" | "REQUEST_HEADER_FIELDS_TOO_LARGE" | "INTERNAL_SERVER_ERROR" | "SERVICE_UNAVAILABLE" | "MEMORY_LOW" | "SEARCH_NOT_READY" | "REALM_UNAVAILABLE" | "INSUFFICIENT_STORAGE" | "STORAGE_FULL";
+export type Reason = "BAD_REQUEST" | "INVALID_JSON" | "UNAUTHORIZED" | "FORBIDDEN" | "LOGIN_FAILED" | "ADMIN_REQUIRED" | "NOTE_ACCESS_DENIED" | "ROLE_REQUIRED" | "APPROVAL_REQUIRED" | "ORIGIN_NOT_ALLOWED" | "NOT_FOUND" | "ROUTE_NOT_FOUND" | "NOTE_NOT_FOUND" | "PARAGRAPH_NOT_FOUND" | "FOLDER_NOT_FOUND" | "REVISION_NOT_FOUND" | "OUTPUT_NOT_FOUND" | "INTERPRETER_NOT_FOUND" | "SETTING_NOT_FOUND" | "SCHEDULE_NOT_FOUND" | "RUN_NOT_FOUND" | "WORKER_NOT_FOUND" | "SESSION_NOT_FOUND" | "USER_NOT_FOUND" | "TOKEN_NOT_FOUND" | "CREDENTIAL_NOT_FOUND" | "DESTINATION_NOT_FOUND" | "CONFLICT" | "EDIT_CONFLICT" | "NOTE_ALREADY_EXISTS" | "NOTE_ALREADY_RUNNING" | "PARAGRAPH_DISABLED" | "RUN_QUEUE_FULL" | "FULL_RESULT_UNAVAILABLE" | "NOTHING_TO_COMMIT" | "GIT_UNAVAILABLE" | "SERVER_STOPPING" | "CONTENT_TOO_LARGE" | "URI_TOO_LONG" | "UNPROCESSABLE_CONTENT" | "NOTE_UNREADABLE" | "TABLE_QUERY_FAILED" | "DELIVERY_FAILED" | "TOO_MANY_REQUESTS" | "LOGIN_THROTTLED" | "REQUEST_HEADER_FIELDS_TOO_LARGE" | "INTERNAL_SERVER_ERROR" | "SERVICE_UNAVAILABLE" | "MEMORY_LOW" | "SEARCH_NOT_READY" | "REALM_UNAVAILABLE" | "INSUFFICIENT_STORAGE" | "STORAGE_FULL";
 
 export type Activity = {
   readonly runId: RunId;
@@ -831,11 +856,34 @@ export type Timing = {
   readonly cron: string;
   readonly zone: string;
   readonly limitSeconds: number;
+  readonly after: string;
+  readonly params: { readonly [key: string]: unknown };
+  readonly retries: number;
+  readonly retryDelaySeconds: number;
+};
+
+export type Subscription = {
+  readonly alertsTo: ReadonlyArray<string>;
+  readonly reportTo: ReadonlyArray<string>;
 };
 
 export type ScheduleStatus = "ON" | "PAUSED" | "HELD";
 
 export type Verdict = "RUNNING" | "FINISHED" | "FAILED" | "CANCELLED" | "TIMED_OUT" | "INTERRUPTED" | "SKIPPED" | "MISSED";
+
+export type RunInput = {
+  readonly scheduledAt: number;
+  readonly zone: string;
+  readonly params: { readonly [key: string]: ReadonlyArray<string> };
+  readonly trusted: boolean;
+};
+
+export type Attempt = {
+  readonly number: number;
+  readonly repeats: string;
+  readonly retryAt: number;
+  readonly retried: boolean;
+};
 
 export type Property = {
   readonly name: string;

@@ -26,9 +26,10 @@ import { useHistoryState } from "./useHistoryState";
 import { useNoteList } from "./useNoteList";
 
 const SearchResults = onDemand(() => import("../search/SearchResults"));
+const ScheduleProblems = onDemand(() => import("../schedule/ScheduleProblems"));
 
 export function HomePage() {
-  const { notes, offline, request } = useNoteList();
+  const { notes, scheduleProblems, offline, request } = useNoteList();
   const version = useServer((server) => server.version);
   const [typed, setTyped] = useHistoryState("search", "");
   const filter = useDeferredValue(typed).trim();
@@ -56,6 +57,7 @@ export function HomePage() {
         </nav>
       </TopBar>
       <main className="page">
+        {scheduleProblems.length > 0 && <ScheduleProblems schedules={scheduleProblems} />}
         <div className="home-tools">
           <div className="segments">
             <button type="button" aria-pressed={!showsTrash} onClick={() => setShowsTrash(false)}>

@@ -48,6 +48,13 @@ export default function RunPage() {
                   {run.byHand ? "Started by" : "On schedule, as"} {run.user} · Read only
                   {run.message && ` · ${run.message.split("\n")[0]}`}
                 </small>
+                <small className="muted run-input">
+                  For {firingTime(run.input.scheduledAt)}
+                  {run.attempt.number > 1 && ` · Attempt ${run.attempt.number}`}
+                  {Object.entries(run.input.params).map(
+                    ([param, values]) => ` · ${param} = ${values.join(", ")}`,
+                  )}
+                </small>
               </div>
               <RunStatusLabel run={run} />
               <RunDuration run={run} />

@@ -1,4 +1,4 @@
-import { CalendarClock, CircleStop, FastForward, Pencil, Trash2 } from "lucide-react";
+import { CalendarClock, CircleStop, FastForward, Pencil, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { NoteId, ScheduledRun, ScheduleInfo } from "../generated/messages";
 import { useMay, useNote, useSession } from "../note/session";
@@ -9,10 +9,11 @@ import { IconButton } from "../ui/IconButton";
 import { Notice } from "../ui/Notice";
 import { SCHEDULES_ADDRESS } from "../ui/route";
 import { showError } from "../ui/Toasts";
+import { AlertsSection } from "./AlertsSection";
 import { change, type Preview, runAddress, usePreview } from "./calls";
 import { Firings } from "./Firings";
-import { describeCron, firingTime } from "./format";
-import { RunDuration, RunStatusLabel, ScheduleStatusMark, Switch } from "./parts";
+import { describeCron, firingTime, paramText } from "./format";
+import { FollowedNote, RunDuration, RunStatusLabel, ScheduleStatusMark, Switch } from "./parts";
 import { TimingForm } from "./TimingForm";
 
 export default function SchedulePanel() {
@@ -23,6 +24,7 @@ export default function SchedulePanel() {
   const preview = usePreview(schedule?.timing, schedule?.next);
   // Past runs are on the same clock as the next ones.
   const zone = schedule ? schedule.timing.zone || preview?.serverZone : undefined;
+  const busy = runs.some(({ status }) => status === "RUNNING");
   return (
     <div className="schedule-panel">
       <section aria-label="Timing">
@@ -41,6 +43,7 @@ export default function SchedulePanel() {
           </Notice>
         )}
       </section>
+      {schedule && !editing && <AlertsSection schedule={schedule} />}
       {(schedule || runs.length > 0) && (
         <section aria-label="Runs">
           <header>
@@ -50,7 +53,7 @@ export default function SchedulePanel() {
                 type="button"
                 className="button"
                 title="As you, in fresh workers"
-                disabled={runs.some(({ status }) => status === "RUNNING")}
+                disabled={busy}
                 onClick={() => change(noteId, "/runs").catch(showError)}
               >
                 <FastForward /> Run now
@@ -60,7 +63,7 @@ export default function SchedulePanel() {
           {runs.length === 0 && <p className="muted">None so far.</p>}
           <ol className="scheduled-runs">
             {runs.map((run) => (
-              <Run key={run.id} {...{ noteId, run, zone }} stoppable={runnable} />
+              <Run key={run.id} {...{ noteId, run, zone, runnable, busy }} />
             ))}
           </ol>
         </section>
@@ -80,6 +83,7 @@ function Summary({ schedule, preview, onEdit }: SummaryProps) {
   const { noteId, timing, standing, user, reason, mayChange } = schedule;
   const viewer = useServer((server) => server.user);
   const removable = useMay("OWN") || (mayChange && viewer === user);
+  const params = Object.entries(timing.params);
   const [removing, setRemoving] = useState(false);
   return (
     <>
@@ -94,31 +98,67 @@ function Summary({ schedule, preview, onEdit }: SummaryProps) {
         <Switch schedule={schedule} />
       </header>
       {reason && (
-        <p className={standing === "HELD" ? "held" : "muted"}>
+        <p className={standing === "PAUSED" ? "muted" : "held"}>
           {reason}
           {standing === "HELD" && mayChange && " If you turn it on, it runs as you."}
         </p>
       )}
-      <strong>{!preview?.problem && describeCron(timing.cron)}</strong>
+      {timing.cron && <strong>{!preview?.problem && describeCron(timing.cron)}</strong>}
       <dl>
-        <dt>Expression</dt>
-        <dd>
-          <code>{timing.cron}</code>
-        </dd>
+        {timing.cron && (
+          <>
+            <dt>Expression</dt>
+            <dd>
+              <code>{timing.cron}</code>
+            </dd>
+          </>
+        )}
+        {timing.after && (
+          <>
+            <dt>After</dt>
+            <dd>
+              <FollowedNote schedule={schedule} />
+            </dd>
+          </>
+        )}
         <dt>Time zone</dt>
         <dd>{timing.zone || `The server's${preview ? ` (${preview.serverZone})` : ""}`}</dd>
         <dt>Time limit</dt>
         <dd>{timing.limitSeconds > 0 ? age(1000 * timing.limitSeconds) : "None"}</dd>
+        <dt>Retries</dt>
+        <dd>
+          {timing.retries > 0
+            ? `${timing.retries}, after ${age(1000 * timing.retryDelaySeconds)}`
+            : "None"}
+        </dd>
+        {params.length > 0 && (
+          <>
+            <dt>Parameters</dt>
+            <dd>
+              {params.map(([name, value]) => (
+                <div key={name}>
+                  <code>
+                    {name} = {paramText(value)}
+                  </code>
+                </div>
+              ))}
+            </dd>
+          </>
+        )}
         {standing === "ON" && (
           <>
             <dt>Runs as</dt>
             <dd>{user}</dd>
           </>
         )}
-        <dt>{standing === "ON" ? "Next" : "If it were on"}</dt>
-        <dd>
-          <Firings preview={preview} zone={timing.zone} />
-        </dd>
+        {timing.cron && (
+          <>
+            <dt>{standing === "ON" ? "Next" : "If it were on"}</dt>
+            <dd>
+              <Firings preview={preview} zone={timing.zone} />
+            </dd>
+          </>
+        )}
       </dl>
       {removing && (
         <Dialog
@@ -135,36 +175,54 @@ function Summary({ schedule, preview, onEdit }: SummaryProps) {
   );
 }
 
-function Run({
-  noteId,
-  run,
-  zone,
-  stoppable,
-}: {
-  noteId: NoteId;
-  run: ScheduledRun;
-  zone: string | undefined;
-  stoppable: boolean;
-}) {
+interface RunProps {
+  readonly noteId: NoteId;
+  readonly run: ScheduledRun;
+  readonly zone: string | undefined;
+  readonly runnable: boolean;
+  /** Whether a run of the note is under way. */
+  readonly busy: boolean;
+}
+
+function Run({ noteId, run, zone, runnable, busy }: RunProps) {
+  const { status, attempt, input } = run;
   const time = firingTime(run.startedAt, zone);
+  const waiting = attempt.retryAt > 0;
+  const act = (action: string) => change(noteId, `/runs/${run.id}/${action}`).catch(showError);
+  const remarks = [
+    run.byHand && `Started by ${run.user}.`,
+    attempt.number > 1 && `Attempt ${attempt.number}.`,
+    attempt.repeats && `For ${firingTime(input.scheduledAt, zone)}.`,
+    waiting && `Retry at ${firingTime(attempt.retryAt, zone)}.`,
+    run.message,
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
     <li>
       <RunStatusLabel run={run} />
       {run.hasOutputs ? <a href={runAddress(noteId, run.id)}>{time}</a> : <span>{time}</span>}
       <small className="muted">
         <RunDuration run={run} />
-        {run.status === "RUNNING" && stoppable && (
+        {runnable && (status === "RUNNING" || waiting) && (
           <IconButton
             icon={CircleStop}
-            label="Cancel this run"
-            onClick={() => change(noteId, `/runs/${run.id}/cancel`).catch(showError)}
+            label={waiting ? "Cancel the retry" : "Cancel this run"}
+            onClick={() => act("cancel")}
+          />
+        )}
+        {runnable && status !== "RUNNING" && status !== "FINISHED" && !attempt.retried && (
+          <IconButton
+            icon={RotateCw}
+            label="Run again with the same parameters and time"
+            disabled={busy}
+            onClick={() => act("repeat")}
           />
         )}
       </small>
-      {(run.byHand || run.message) && (
+      {remarks && (
         <p className="muted" title={run.message}>
-          {run.byHand && `Started by ${run.user}. `}
-          {run.message}
+          {remarks}
         </p>
       )}
     </li>

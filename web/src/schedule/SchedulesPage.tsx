@@ -12,7 +12,7 @@ import { Reconnecting, TopBar } from "../ui/TopBar";
 import { change, runAddress } from "./calls";
 import { describeCron, firingTime } from "./format";
 import { showSchedule } from "./marks";
-import { RunStatusLabel, ScheduleStatusMark, Switch } from "./parts";
+import { FollowedNote, RunStatusLabel, ScheduleStatusMark, Switch } from "./parts";
 
 export default function SchedulesPage() {
   const [schedules, setSchedules] = useState<readonly ScheduleInfo[]>();
@@ -91,7 +91,9 @@ function Arrived({ schedules }: { schedules: readonly ScheduleInfo[] }) {
 }
 
 function Row({ schedule }: { schedule: ScheduleInfo }) {
-  const { noteId, path, timing, standing, user, reason, next, last } = schedule;
+  const { noteId, path, timing, standing, user, reason, next, failure } = schedule;
+  // While a failing note runs again, its failure is still the latest outcome.
+  const last = (schedule.last?.status === "RUNNING" && failure) || schedule.last;
   return (
     <tr>
       <td className="wraps">
@@ -100,16 +102,25 @@ function Row({ schedule }: { schedule: ScheduleInfo }) {
         </a>
       </td>
       <td className="wraps">
-        {describeCron(timing.cron)}
-        <small className="muted">
-          <code>{timing.cron}</code> {timing.zone || "in the server's time zone"}
-        </small>
+        {timing.cron && (
+          <>
+            {describeCron(timing.cron)}
+            <small className="muted">
+              <code>{timing.cron}</code> {timing.zone || "in the server's time zone"}
+            </small>
+          </>
+        )}
+        {timing.after && (
+          <div>
+            After <FollowedNote schedule={schedule} />
+          </div>
+        )}
       </td>
       <td className="wraps">
         <ScheduleStatusMark schedule={schedule} />
         <small className="muted">
           {standing === "ON"
-            ? `Runs as ${user}`
+            ? reason || `Runs as ${user}`
             : user || standing !== "HELD"
               ? reason
               : "Not yet turned on here"}
@@ -125,6 +136,9 @@ function Row({ schedule }: { schedule: ScheduleInfo }) {
                 {firingTime(last.startedAt)}
               </a>
             </small>
+            {last.attempt.retryAt > 0 && (
+              <small className="muted">Retry at {firingTime(last.attempt.retryAt)}</small>
+            )}
           </>
         )}
       </td>

@@ -16,6 +16,8 @@ export function change(noteId: NoteId, rest: string, how: Call = { method: "POST
   return bodyOf<unknown>(call(schedulePath(noteId) + rest, how));
 }
 
+export const DESTINATIONS_PATH = "v1/alert-destinations";
+
 export function runAddress(noteId: NoteId, runId: string): string {
   return `${SCHEDULED_RUNS_ADDRESS}${encodeURIComponent(noteId)}/${runId}`;
 }
@@ -28,14 +30,14 @@ export interface Preview {
 
 /** The server's reading of a timing. It is asked again once the given firing has passed. */
 export function usePreview(timing: Timing | undefined, next: number | null = null): Preview | null {
-  const { cron, zone } = timing ?? {};
+  const { cron, zone, after } = timing ?? {};
   const [preview, setPreview] = useState<Preview | null>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: see above.
   useEffect(() => {
     if (cron === undefined) return undefined;
     let wanted = true;
     const timer = setTimeout(async () => {
-      const asked = call("v1/schedules/preview", { method: "POST", body: { cron, zone } });
+      const asked = call("v1/schedules/preview", { method: "POST", body: { cron, zone, after } });
       const answer = await bodyOf<Preview>(asked).catch((error) => ({
         serverZone: "",
         firings: [],
@@ -47,6 +49,6 @@ export function usePreview(timing: Timing | undefined, next: number | null = nul
       wanted = false;
       clearTimeout(timer);
     };
-  }, [cron, zone, next]);
+  }, [cron, zone, after, next]);
   return preview;
 }

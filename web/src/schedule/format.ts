@@ -32,3 +32,8 @@ export function firingTime(time: number, zone?: string): string {
     return new Date(time).toLocaleString(undefined, format);
   }
 }
+
+/** A parameter's value as it is shown and edited. Only the API can give one that is not text. */
+export function paramText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}

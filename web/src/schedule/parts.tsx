@@ -12,6 +12,7 @@ import type { ScheduledRun, ScheduleInfo, Verdict } from "../generated/messages"
 import { STATUS_APPEARANCES } from "../note/RunStatus";
 import { Elapsed } from "../ui/Elapsed";
 import { age, duration } from "../ui/format";
+import { noteAddress } from "../ui/route";
 import { showError } from "../ui/Toasts";
 import { change } from "./calls";
 
@@ -41,13 +42,27 @@ export function RunDuration({ run }: { run: ScheduledRun }) {
   return ran && <time>{duration(endedAt - startedAt)}</time>;
 }
 
-export function ScheduleStatusMark({ schedule: { standing, next } }: { schedule: ScheduleInfo }) {
-  const over = standing === "ON" && next === null;
+function stateOf({ standing, reason, failure, next, timing }: ScheduleInfo) {
+  if (standing !== "ON") return { look: standing, label: "Paused" };
+  if (reason) return { look: "HELD", label: "Cannot run" };
+  if (failure) return { look: "FAILING", label: "Failing" };
+  if (next === null && !timing.after) return { look: "PAUSED", label: "Ended" };
+  return { look: "ON", label: "On" };
+}
+
+export function ScheduleStatusMark({ schedule }: { schedule: ScheduleInfo }) {
+  const { look, label } = stateOf(schedule);
   return (
-    <span className="standing dotted" data-standing={over ? "PAUSED" : standing}>
-      {over ? "Ended" : standing === "ON" ? "On" : "Paused"}
+    <span className="standing dotted" data-standing={look}>
+      {label}
     </span>
   );
+}
+
+/** The note that a schedule runs after, which the viewer may have no right to. */
+export function FollowedNote({ schedule: { timing, afterPath } }: { schedule: ScheduleInfo }) {
+  if (afterPath === null) return "a note that you cannot open";
+  return <a href={noteAddress(timing.after)}>{afterPath.slice(1)}</a>;
 }
 
 export function Switch({ schedule: { noteId, standing, mayChange } }: { schedule: ScheduleInfo }) {

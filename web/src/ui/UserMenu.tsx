@@ -1,4 +1,4 @@
-import { Braces, CircleUser, Cpu, KeyRound, LockKeyhole, LogOut, Users } from "lucide-react";
+import { Bell, Braces, CircleUser, Cpu, KeyRound, LockKeyhole, LogOut, Users } from "lucide-react";
 import { useState } from "react";
 import { useServer } from "../server/connection";
 import { changePassword, logOut } from "../server/login";
@@ -6,7 +6,7 @@ import { Dialog } from "./Dialog";
 import { Field, NewPasswordField } from "./Field";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "./Menu";
 import { onDemand } from "./onDemand";
-import { INTERPRETERS_ADDRESS, USERS_ADDRESS } from "./route";
+import { ALERTS_ADDRESS, INTERPRETERS_ADDRESS, USERS_ADDRESS } from "./route";
 import { showError, toast } from "./Toasts";
 
 const TokensDialog = onDemand(() => import("../account/TokensDialog"));
@@ -61,6 +61,7 @@ function AdminItems() {
         onSelect={() => location.assign(INTERPRETERS_ADDRESS)}
       />
       <MenuItem icon={Users} label="Users" onSelect={() => location.assign(USERS_ADDRESS)} />
+      <MenuItem icon={Bell} label="Alerts" onSelect={() => location.assign(ALERTS_ADDRESS)} />
       <MenuSeparator />
     </>
   );

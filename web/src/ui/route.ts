@@ -2,6 +2,7 @@ import { useSyncExternalStore } from "react";
 import type { NoteId, ParagraphId } from "../generated/messages";
 
 export const HOME_ADDRESS = "#/";
+export const ALERTS_ADDRESS = "#/alerts";
 export const INTERPRETERS_ADDRESS = "#/interpreters";
 export const RUNNING_ADDRESS = "#/running";
 export const SCHEDULES_ADDRESS = "#/schedules";

@@ -1,15 +1,15 @@
 package aloft.server.api;
 
-import aloft.server.api.http.DownloadLinks;
-import aloft.server.api.routes.UploadRoutes;
 import aloft.server.access.auth.Authenticator;
 import aloft.server.api.http.ConnectionLimiter;
+import aloft.server.api.http.DownloadLinks;
 import aloft.server.api.http.ErrorReplies;
 import aloft.server.api.http.ListenAddress;
 import aloft.server.api.http.PrecompressedFiles;
 import aloft.server.api.http.RequestDrainer;
 import aloft.server.api.http.Routes;
 import aloft.server.api.routes.AccountRoutes;
+import aloft.server.api.routes.AlertRoutes;
 import aloft.server.api.routes.CoreRoutes;
 import aloft.server.api.routes.FileRoutes;
 import aloft.server.api.routes.HistoryRoutes;
@@ -17,6 +17,7 @@ import aloft.server.api.routes.Metrics;
 import aloft.server.api.routes.ScheduleRoutes;
 import aloft.server.api.routes.StaleRoutes;
 import aloft.server.api.routes.TableRoutes;
+import aloft.server.api.routes.UploadRoutes;
 import aloft.server.api.routes.WorkerPages;
 import aloft.server.api.service.Services;
 import aloft.server.api.socket.BrowserClient;
@@ -104,6 +105,7 @@ public final class WebServer implements AutoCloseable {
               new TableRoutes(services, links).addTo(routes);
               new ScheduleRoutes(services.notebook(), services.schedules(), services.tables())
                   .addTo(routes);
+              new AlertRoutes(services).addTo(routes);
               new HistoryRoutes(services).addTo(routes);
               new StaleRoutes(services).addTo(routes);
               new FileRoutes(services).addTo(routes);

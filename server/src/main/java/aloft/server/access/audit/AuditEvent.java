@@ -21,5 +21,6 @@ public enum AuditEvent {
   FILE_MOVED,
   FILE_SHARED,
   FILE_DELETED,
+  DESTINATION_CHANGED,
   RUN
 }

@@ -157,6 +157,25 @@ public final class Permissions {
     accounts.reviews.confirm(user);
   }
 
+  /** Whether the user has no rights only until their realm is back or vouches for them again. */
+  public boolean isSuspended(String user) {
+    UserRegistry users = accounts.userRegistry;
+    return users.lacksRealm(user) || users.isGone(user) || users.isUnconfirmed(user);
+  }
+
+  /** Whether the user lacks the level for any other reason than a suspension. */
+  public boolean hasLost(String user, NoteId noteId, Level needed) {
+    // Under the registry's lock, so that no suspension begins or ends between the two questions.
+    synchronized (accounts.userRegistry) {
+      return !level(user, noteId).includes(needed) && !isSuspended(user);
+    }
+  }
+
+  /** Whether anyone has this name, even if they may not log in now. */
+  public boolean isKnown(String user) {
+    return accounts.userRegistry.known(user).isPresent();
+  }
+
   /** Throws unless code may run as the OS account or the Hadoop user of this user's name. */
   public void requireVerifiedName(String user) {
     accounts.admissions.requireVerifiedName(user);

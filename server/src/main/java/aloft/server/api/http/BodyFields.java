@@ -1,16 +1,18 @@
 package aloft.server.api.http;
 
-import java.util.Arrays;
-import aloft.server.platform.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import aloft.server.platform.Tagged;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+
+import aloft.server.platform.Json;
+import aloft.server.platform.Tagged;
+import aloft.server.platform.Texts;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The fields that a request's body may have. Any other is refused, so that a misspelled or
@@ -62,7 +64,7 @@ public record BodyFields(Map<String, Type> types, List<String> replyFields) {
             "The request has the unknown field \"%s%s\". %s"
                 .formatted(
                     prefix,
-                    name.substring(0, Math.min(name.length(), MAX_NAME_SHOWN)),
+                    Texts.shortened(name, MAX_NAME_SHOWN),
                     types.isEmpty()
                         ? "This call takes no fields."
                         : "The known fields are: " + String.join(", ", types.keySet()) + "."));

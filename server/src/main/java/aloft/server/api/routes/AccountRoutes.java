@@ -1,7 +1,5 @@
 package aloft.server.api.routes;
 
-import aloft.server.access.auth.ApiTokens;
-import aloft.server.api.http.BodyFields;
 import static aloft.server.api.http.Call.requiredText;
 import static aloft.server.api.http.Routes.ADMIN;
 import static aloft.server.api.http.Routes.PUBLIC;
@@ -14,6 +12,7 @@ import static io.javalin.http.HandlerType.PUT;
 
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Admissions;
+import aloft.server.access.auth.ApiTokens;
 import aloft.server.access.auth.Caller;
 import aloft.server.access.auth.Grantees;
 import aloft.server.access.auth.NameClaims.NameClaim;
@@ -21,6 +20,7 @@ import aloft.server.access.auth.Person;
 import aloft.server.access.auth.RoleRules.Ability;
 import aloft.server.access.auth.ServerAddress;
 import aloft.server.access.auth.UserNames;
+import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.Routes;
 import aloft.server.api.service.Services;
@@ -74,7 +74,12 @@ public record AccountRoutes(Services services, Accounts accounts, ServerAddress 
     addUsers(routes);
     addClaims(routes);
     routes.query(GET, TOKENS, USER, call -> accounts.keys.apiTokens.of(call.user()));
-    routes.query(POST, TOKENS, USER, BodyFields.named("name", "expiresAt").orReply(ApiTokens.ApiToken.class), this::createToken);
+    routes.query(
+        POST,
+        TOKENS,
+        USER,
+        BodyFields.named("name", "expiresAt").orReply(ApiTokens.ApiToken.class),
+        this::createToken);
     routes.command(
         DELETE,
         TOKENS + "/{token}",
@@ -91,14 +96,20 @@ public record AccountRoutes(Services services, Accounts accounts, ServerAddress 
         LOGIN + "/departure",
         PUBLIC,
         call -> accounts.logins.toProvider(serverAddress.root(call.request())));
-    routes.query(POST, LOGIN + "/arrival", PUBLIC, BodyFields.named("secret", "query"), this::arrive);
+    routes.query(
+        POST, LOGIN + "/arrival", PUBLIC, BodyFields.named("secret", "query"), this::arrive);
     routes.command(POST, "/api/v1/logout", USER, call -> accounts.keys.logOut(call.caller()));
     routes.query(
         GET,
         "/api/v1/me",
         USER,
         call -> accounts.userRegistry.find(call.user()).map(this::profile));
-    routes.query(PUT, "/api/v1/password", USER, BodyFields.named("current", "password"), this::changePassword);
+    routes.query(
+        PUT,
+        "/api/v1/password",
+        USER,
+        BodyFields.named("current", "password"),
+        this::changePassword);
   }
 
   private void addUsers(Routes routes) {

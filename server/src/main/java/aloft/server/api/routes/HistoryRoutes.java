@@ -1,7 +1,5 @@
 package aloft.server.api.routes;
 
-import aloft.server.api.http.BodyFields;
-import aloft.server.notes.revision.Checkpoint;
 import static aloft.server.api.http.Routes.READER;
 import static aloft.server.api.http.Routes.USER;
 import static aloft.server.api.http.Routes.WRITER;
@@ -10,6 +8,7 @@ import static aloft.server.platform.ApiException.Reason.NOTHING_TO_COMMIT;
 import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 
+import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.Routes;
 import aloft.server.api.service.Services;
@@ -17,6 +16,7 @@ import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.ParagraphId;
+import aloft.server.notes.revision.Checkpoint;
 import aloft.server.notes.revision.Difference;
 import aloft.server.platform.Json;
 import java.util.List;
@@ -30,8 +30,10 @@ public record HistoryRoutes(Services services) {
 
   public void addTo(Routes routes) {
     routes.query(GET, ALL, READER, call -> services.revisions().list(call.noteId()));
-    routes.query(POST, ALL, WRITER, BodyFields.named("message").orReply(Checkpoint.class), this::save);
-    routes.query(POST, "/api/v1/trash/preview", USER, BodyFields.named("noteIds"), this::previewDeletion);
+    routes.query(
+        POST, ALL, WRITER, BodyFields.named("message").orReply(Checkpoint.class), this::save);
+    routes.query(
+        POST, "/api/v1/trash/preview", USER, BodyFields.named("noteIds"), this::previewDeletion);
     routes.query(GET, ONE, READER, this::read);
     routes.query(
         GET,

@@ -2,12 +2,19 @@ package aloft.server.api.routes;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import aloft.server.access.auth.Accounts;
 import aloft.server.api.http.ConnectionLimiter;
 import aloft.server.api.http.Routes;
 import aloft.server.api.service.Services;
+import aloft.server.execution.alert.AlertOutbox;
 import aloft.server.execution.run.RunService;
+import aloft.server.execution.schedule.ScheduleInfo;
+import aloft.server.execution.schedule.ScheduleStatus;
+import aloft.server.execution.schedule.ScheduledRun.Verdict;
+import aloft.server.execution.schedule.Schedules;
 import aloft.server.notes.model.RunState.Status;
 import io.javalin.http.HandlerType;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -19,8 +26,10 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +89,40 @@ public final class Metrics {
             .tag("status", status.name().toLowerCase(Locale.ROOT))
             .register(registry);
       }
+      addSchedules(services.schedules());
+    }
+
+    private void addSchedules(Schedules schedules) {
+      for (Verdict status : EnumSet.complementOf(EnumSet.of(Verdict.RUNNING))) {
+        FunctionCounter.builder(
+                "aloft.schedule.runs", schedules.history, runs -> (double) runs.count(status))
+            .description("Scheduled runs that have ended, and firings that did not run")
+            .tag("status", status.name().toLowerCase(Locale.ROOT))
+            .register(registry);
+      }
+      for (ScheduleStatus standing : ScheduleStatus.values()) {
+        Gauge.builder("aloft.schedules", () -> count(info -> info.standing() == standing))
+            .description("Schedules that are on, paused by a person, or held by the server")
+            .tag("standing", standing.name().toLowerCase(Locale.ROOT))
+            .register(registry);
+      }
+      gauge(
+          "aloft.schedules.failing",
+          "Schedules that are on, and have failed since they last finished",
+          () -> count(info -> info.standing() == ScheduleStatus.ON && info.failure() != null));
+      AlertOutbox outbox = schedules.alerts.outbox;
+      gauge(
+          "aloft.alerts.waiting", "Alerts and reports that are not delivered yet", outbox::waiting);
+      FunctionCounter.builder("aloft.alerts.delivered", outbox, each -> (double) each.delivered())
+          .description("Alerts and reports that were delivered")
+          .register(registry);
+      FunctionCounter.builder("aloft.alerts.dropped", outbox, each -> (double) each.dropped())
+          .description("Alerts and reports that were given up")
+          .register(registry);
+    }
+
+    private long count(Predicate<ScheduleInfo> which) {
+      return services.schedules().all(Accounts.ADMIN).stream().filter(which).count();
     }
 
     private void gauge(String name, String description, Supplier<Number> value) {

@@ -1,6 +1,5 @@
 package aloft.server.api.routes;
 
-import aloft.server.api.http.BodyFields;
 import static aloft.server.api.http.Routes.READER;
 import static aloft.server.api.http.Routes.RUNNER;
 import static aloft.server.api.http.Routes.USER;
@@ -11,10 +10,13 @@ import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 import static io.javalin.http.HandlerType.PUT;
 
+import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.Routes;
+import aloft.server.execution.alert.Subscription;
 import aloft.server.execution.schedule.ScheduleInfo;
 import aloft.server.execution.schedule.Schedules;
+import aloft.server.notes.format.TimingJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteSummary;
 import aloft.server.notes.model.Timing;
@@ -42,8 +44,20 @@ public record ScheduleRoutes(Notebook notebook, Schedules schedules, Tables tabl
         POST, SCHEDULE + "/pause", RUNNER, call -> schedules.pause(call.noteId(), call.user()));
     routes.command(
         POST, SCHEDULE + "/resume", RUNNER, call -> schedules.resume(call.noteId(), call.user()));
+    routes.query(
+        PUT, SCHEDULE + "/alerts", RUNNER, BodyFields.of(Subscription.class), this::subscribe);
     routes.query(GET, RUNS, READER, call -> schedules.history.of(note(call).id()));
-    routes.query(POST, RUNS, RUNNER, call -> schedules.runNow(call.noteId(), call.user()));
+    routes.query(
+        POST,
+        RUNS,
+        RUNNER,
+        BodyFields.named("params"),
+        call -> schedules.runNow(call.noteId(), call.user(), params(call.body())));
+    routes.query(
+        POST,
+        RUNS + "/{run}/repeat",
+        RUNNER,
+        call -> schedules.repeat(call.noteId(), call.inPath("run"), call.user()));
     routes.query(
         GET,
         RUNS + "/{run}",
@@ -87,6 +101,14 @@ public record ScheduleRoutes(Notebook notebook, Schedules schedules, Tables tabl
     return info(call);
   }
 
+  private Subscription subscribe(Call call) {
+    JsonNode body = call.body();
+    Subscription wanted =
+        new Subscription(Call.texts(body, "alertsTo"), Call.texts(body, "reportTo"));
+    schedules.subscribe(call.noteId(), wanted, call.user());
+    return wanted;
+  }
+
   /** A problem is an answer here, since an expression that is being typed mostly has one. */
   private Object preview(Call call) {
     Timing timing = timing(call.body());
@@ -99,13 +121,33 @@ public record ScheduleRoutes(Notebook notebook, Schedules schedules, Tables tabl
   }
 
   private static Timing timing(JsonNode body) {
-    JsonNode limit = body.path("limitSeconds");
-    if (body.hasNonNull("limitSeconds") && !limit.isInt()) {
-      throw BAD_REQUEST.because("\"limitSeconds\" has to be a whole number.");
-    }
+    String after = Call.text(body, "after").orElse("").strip();
+    String cron =
+        after.isEmpty() ? Call.requiredText(body, "cron") : Call.text(body, "cron").orElse("");
     return new Timing(
-        Call.requiredText(body, "cron").strip(),
+        cron.strip(),
         Call.text(body, "zone").orElse("").strip(),
-        limit.asInt(0));
+        wholeNumber(body, "limitSeconds", 0),
+        after,
+        params(body),
+        wholeNumber(body, "retries", 0),
+        wholeNumber(body, "retryDelaySeconds", Timing.DEFAULT_RETRY_DELAY_SECONDS));
+  }
+
+  private static int wholeNumber(JsonNode body, String key, int fallback) {
+    if (!body.hasNonNull(key)) {
+      return fallback;
+    } else if (!body.path(key).isInt()) {
+      throw BAD_REQUEST.because("\"" + key + "\" has to be a whole number.");
+    }
+    return body.path(key).asInt();
+  }
+
+  private static Map<String, JsonNode> params(JsonNode body) {
+    if (body.hasNonNull("params") && !body.path("params").isObject()) {
+      throw BAD_REQUEST.because(
+          "\"params\" has to be an object, such as {\"day\": \"2027-01-31\"}.");
+    }
+    return TimingJson.readParams(body.path("params"));
   }
 }

@@ -1,23 +1,19 @@
 package aloft.server.api.routes;
 
-import aloft.server.api.http.DownloadLinks;
-import aloft.server.api.http.BodyFields;
-import static aloft.server.api.http.Routes.PUBLIC;
 import static aloft.server.api.http.Routes.READER;
 import static aloft.server.api.http.Routes.RUNNER;
 import static aloft.server.api.http.Routes.USER;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import static aloft.server.platform.ApiException.Reason.NOT_FOUND;
 import static aloft.server.platform.ApiException.Reason.OUTPUT_NOT_FOUND;
 import static io.javalin.http.HandlerType.DELETE;
 import static io.javalin.http.HandlerType.POST;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import aloft.api.Table;
 import aloft.server.access.auth.Access;
 import aloft.server.access.auth.Level;
-import aloft.server.access.auth.Token;
+import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
+import aloft.server.api.http.DownloadLinks;
 import aloft.server.api.http.Routes;
 import aloft.server.api.service.Services;
 import aloft.server.notes.model.Note;
@@ -25,7 +21,6 @@ import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.Output;
 import aloft.server.notes.model.View;
 import aloft.server.platform.Json;
-import aloft.server.platform.Threads;
 import aloft.server.results.table.ChartDefaults;
 import aloft.server.results.table.Export;
 import aloft.server.results.table.TableQuery;
@@ -33,15 +28,11 @@ import aloft.server.results.table.TableQuery.FileFormat;
 import aloft.server.results.table.Tables;
 import io.javalin.http.Context;
 import java.io.IOException;
-import java.net.URLEncoder;
-import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.core.JacksonException;
 
 /** The calls about a table's rows. */
@@ -75,9 +66,14 @@ public final class TableRoutes {
     Tables tables = services.tables();
     for (String rows : List.of(ROWS, REPORT_ROWS)) {
       routes.query(
-          POST, rows, READER, QUERY_FIELDS, call -> tables.query(asked(call), body(call, TableQuery.class)));
+          POST,
+          rows,
+          READER,
+          QUERY_FIELDS,
+          call -> tables.query(asked(call), body(call, TableQuery.class)));
       routes.command(DELETE, rows + "/fetch", RUNNER, call -> tables.cancelFetch(asked(call)));
-      routes.query(POST, rows + "/links", READER, BodyFields.of(TableQuery.Download.class), this::link);
+      routes.query(
+          POST, rows + "/links", READER, BodyFields.of(TableQuery.Download.class), this::link);
     }
     routes.file(
         ROWS,
@@ -86,7 +82,12 @@ public final class TableRoutes {
             send(
                 call.request(),
                 export(call, new TableQuery.Download(TableQuery.Selection.ALL, format(call)))));
-    routes.query(POST, "/api/v1/charts/defaults", USER, BodyFields.of(Chart.class), TableRoutes::chartDefaults);
+    routes.query(
+        POST,
+        "/api/v1/charts/defaults",
+        USER,
+        BodyFields.of(Chart.class),
+        TableRoutes::chartDefaults);
   }
 
   private static View chartDefaults(Call call) {

@@ -14,6 +14,7 @@ import aloft.server.notes.model.Revision;
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.notes.notebook.PresenceRegistry;
 import aloft.server.notes.notebook.Viewer;
+import aloft.server.notes.notebook.Viewer.Update;
 import aloft.server.platform.ApiException;
 import aloft.server.platform.Threads;
 import aloft.server.platform.Version;
@@ -132,6 +133,13 @@ public final class BrowserClient implements SocketClient, Viewer {
   synchronized void follow(Feed feed) {
     if (leave()) {
       undoOnLeave.add(feed.start());
+    }
+  }
+
+  synchronized void followNotes() {
+    if (leave()) {
+      undoOnLeave.add(new NoteListFeed(this, services).start());
+      undoOnLeave.add(ScheduleFeed.ofProblems(services, caller.user(), this::send));
     }
   }
 

@@ -96,7 +96,7 @@ record CommandHandler(Services services) {
     } else if (command instanceof Request.AdminCommand admin) {
       handle(admin, client);
     } else if (command instanceof Request.WatchNotes) {
-      client.follow(new NoteListFeed(client, services));
+      client.followNotes();
     } else if (command instanceof Request.WatchSchedules) {
       client.followSchedules();
     } else if (command instanceof NotebookCommand bulk) {

@@ -109,6 +109,9 @@ public sealed interface Message extends Tagged {
   /** Of all the notes that the user may read. */
   record ScheduleList(List<ScheduleInfo> schedules) implements Message {}
 
+  /** Those of them that need attention. It follows a list of notes, unless there are none. */
+  record ScheduleProblems(List<ScheduleInfo> schedules) implements Message {}
+
   /** On opening a note, and when they differ. */
   record StaleMarks(NoteId noteId, List<Mark> marks) implements Message {}
 

@@ -2,6 +2,7 @@ package aloft.server.api.socket;
 
 import aloft.server.access.auth.Level;
 import aloft.server.api.service.Services;
+import aloft.server.execution.schedule.ScheduleInfo;
 import aloft.server.execution.schedule.Schedules;
 import aloft.server.notes.model.NoteId;
 import aloft.server.platform.ApiException;
@@ -18,6 +19,15 @@ final class ScheduleFeed {
   static Runnable ofAll(Services services, String user, Consumer<Message> send) {
     Schedules schedules = services.schedules();
     return follow(schedules, null, () -> new Message.ScheduleList(schedules.all(user)), send);
+  }
+
+  static Runnable ofProblems(Services services, String user, Consumer<Message> send) {
+    Schedules schedules = services.schedules();
+    Supplier<Message> latest =
+        () ->
+            new Message.ScheduleProblems(
+                schedules.all(user).stream().filter(ScheduleInfo::needsAttention).toList());
+    return follow(schedules, new Message.ScheduleProblems(List.of()), latest, send);
   }
 
   static Runnable ofNote(Services services, String user, NoteId noteId, Consumer<Message> send) {

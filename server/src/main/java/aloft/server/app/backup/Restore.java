@@ -161,7 +161,8 @@ public final class Restore {
     if (dropSecrets) {
       database.dropSecrets();
       report.accept(
-          "The stored settings, repositories, credentials and refresh tokens were left out.");
+          "The stored settings, repositories, credentials and refresh tokens were left out, and so"
+              + " were the destinations of alerts.");
     } else if (restored.exists()) {
       report.accept("The backup held secret.key, which is restored too.");
     } else if (source.belongsTo(manifest)) {

@@ -11,6 +11,7 @@ import aloft.server.api.service.Services;
 import aloft.server.api.zeppelin.ZeppelinApi;
 import aloft.server.api.zeppelin.conf.ZeppelinConf;
 import aloft.server.api.zeppelin.rest.ClientSessions;
+import aloft.server.app.headless.MailedReport;
 import aloft.server.execution.launch.PlugIns;
 import aloft.server.execution.launch.WorkerCommand;
 import aloft.server.execution.launch.machine.Installation;
@@ -137,11 +138,19 @@ public final class Server implements AutoCloseable {
         own(new WebServer(options.installation().web(), listenAddress, services, zeppelin::addTo));
     // A browser never sends the fragment, so the token reaches no log or proxy.
     String login = "#token=" + URLEncoder.encode(token.reveal(), UTF_8).replace("+", "%20");
-    link = URI.create(web.start() + login);
+    URI root = web.start();
+    link = URI.create(root + login);
     publicLink =
         listenAddress.serverAddress.publicUrl().map(url -> URI.create(url + login)).orElse(link);
     services.accounts().reviews.start();
-    own(services.schedules()).start();
+    own(services.schedules())
+        .start(
+            listenAddress.serverAddress.publicUrl().orElse(root),
+            new MailedReport(
+                services.notebook(),
+                services.schedules().history,
+                services.tables(),
+                installation));
     own(data::announceStop);
     keepWorkers = false;
   }

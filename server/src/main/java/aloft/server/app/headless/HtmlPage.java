@@ -93,12 +93,12 @@ public final class HtmlPage {
     String title = paragraph.display().titleShown() ? paragraph.display().title() : "";
     return (title.isEmpty() ? "" : "<h2>" + escaped(title) + "</h2>\n")
         + paragraph.outputs().stream()
-            .map(output -> PlainText.of(output).replaceAll("\\e\\[[0-9;]*m", ""))
+            .map(PlainText::withoutColours)
             .map(text -> "<pre>" + escaped(text) + "</pre>\n")
             .collect(joining());
   }
 
-  private static String escaped(String text) {
+  static String escaped(String text) {
     return StringUtil.sanitizeXmlString(text);
   }
 }

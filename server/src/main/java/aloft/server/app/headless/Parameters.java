@@ -36,17 +36,8 @@ public record Parameters(Map<String, List<String>> values) {
     return new Parameters(values);
   }
 
-  /** A saved binding would take a form's place, so it makes way. */
   public Note filledInto(Note note) {
-    return AllAnswers.replace(
-            note,
-            forms -> {
-              Map<String, Answer> answers = new HashMap<>(forms.answers());
-              values.forEach((name, given) -> answers.put(name, Answer.checked(given, true)));
-              return answers;
-            })
-        .withBindings(
-            note.bindings().stream().filter(each -> !values.containsKey(each.name())).toList());
+    return AllAnswers.fill(note, values, true);
   }
 
   /** A password form takes no value from the note, and only one that comes with the run. */

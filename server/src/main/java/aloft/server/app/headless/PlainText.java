@@ -19,6 +19,10 @@ final class PlainText {
 
   private PlainText() {}
 
+  static String withoutColours(Output output) {
+    return of(output).replaceAll("\\e\\[[0-9;]*m", "");
+  }
+
   static String of(Output output) {
     if (output instanceof Output.Stored) {
       return of(output.load());

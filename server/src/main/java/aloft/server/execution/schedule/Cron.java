@@ -58,17 +58,17 @@ public final class Cron {
               + (cause.contains("Exception") ? "a field has text that is no value." : cause));
     }
     wallClock.setTimeZone(TimeZone.getTimeZone(UTC));
-    rules = zoneOf(timing).getRules();
+    rules = zoneOf(timing.zone()).getRules();
     everyHour = fields.get(2).matches("\\*|[*0]?/1|0-23(/1)?");
   }
 
-  private static ZoneId zoneOf(Timing timing) {
+  /** An empty name stands for the server's zone. */
+  static ZoneId zoneOf(String name) {
     try {
-      return timing.zone().isEmpty() ? ZoneId.systemDefault() : ZoneId.of(timing.zone());
+      return name.isEmpty() ? ZoneId.systemDefault() : ZoneId.of(name);
     } catch (DateTimeException unknown) {
       throw BAD_REQUEST.because(
-          "There is no time zone '%s'. Name one such as Europe/Berlin or UTC."
-              .formatted(timing.zone()));
+          "There is no time zone '%s'. Name one such as Europe/Berlin or UTC.".formatted(name));
     }
   }
 

@@ -21,7 +21,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,7 @@ public final class RunHistory {
   private final Path folder;
   private final Listeners listeners;
   private final ScheduleLog log;
+  private final Map<Verdict, Long> counts = new ConcurrentHashMap<>();
 
   RunHistory(Database database, Path folder, Listeners listeners, ScheduleLog log)
       throws IOException {
@@ -48,27 +51,52 @@ public final class RunHistory {
     this.log = log;
   }
 
-  /** For runs that a killed server left. */
-  void closeUnfinished() {
-    for (String noteId : entries.all().keySet()) {
-      for (ScheduledRun run : of(new NoteId(noteId))) {
-        if (run.status() == Verdict.RUNNING) {
-          update(
-              new NoteId(noteId),
-              run.ended(Verdict.INTERRUPTED, 0, ScheduledRuns.INTERRUPTED_MESSAGE));
-        }
-      }
-    }
+  List<NoteId> noteIds() {
+    return entries.all().keySet().stream().map(NoteId::new).toList();
+  }
+
+  /** How many runs and firings have come to that status since the server started. */
+  public long count(Verdict status) {
+    return counts.getOrDefault(status, 0L);
   }
 
   public List<ScheduledRun> of(NoteId noteId) {
     return entries.find(noteId.value()).map(Entries::runs).orElse(List.of());
   }
 
-  /** Firings that came to nothing for one reason share an entry, and so push out no runs. */
-  synchronized void add(NoteId noteId, ScheduledRun run) {
+  /** The firings that have failed for good since a run last finished, newest first. */
+  List<ScheduledRun> failures(NoteId noteId) {
+    return of(noteId).stream()
+        .takeWhile(run -> run.status() != Verdict.FINISHED)
+        .filter(ScheduledRun::failedForGood)
+        .toList();
+  }
+
+  /**
+   * The newest entry. A firing that did not run gives way to the run before it, if that run was
+   * what kept it from running or has failed.
+   */
+  Optional<ScheduledRun> last(NoteId noteId) {
+    List<ScheduledRun> runs = of(noteId);
+    return runs.stream()
+        .filter(ScheduledRun::ran)
+        .findFirst()
+        .filter(
+            run ->
+                run.status() == Verdict.RUNNING
+                    || run.failed()
+                    || runs.get(0).startedAt() <= run.endedAt())
+        .or(() -> runs.stream().findFirst());
+  }
+
+  /**
+   * Firings that came to nothing for one reason share an entry, and so push out no runs. Returns
+   * whether this one got an entry of its own.
+   */
+  synchronized boolean add(NoteId noteId, ScheduledRun run) {
     List<ScheduledRun> runs = new ArrayList<>(of(noteId));
     ScheduledRun last = runs.isEmpty() ? null : runs.get(0);
+    boolean isNew = true;
     if (last != null
         && run.status() == Verdict.SKIPPED
         && last.status() == Verdict.SKIPPED
@@ -76,11 +104,30 @@ public final class RunHistory {
       runs.set(
           0,
           last.ended(last.status(), run.endedAt(), run.message()).withFirings(last.firings() + 1));
+      isNew = false;
     } else {
+      // In the same write, so that a crash neither loses a retry nor starts it twice.
+      runs.replaceAll(
+          each ->
+              each.awaitsRetry() && each.id().equals(run.attempt().repeats())
+                  ? each.withRetry(0, true)
+                  : each);
       runs.add(0, run);
     }
+    report(noteId, run);
     store(noteId, runs);
+    return isNew;
+  }
+
+  private void report(NoteId noteId, ScheduledRun run) {
+    counts.merge(run.status(), (long) run.firings(), Long::sum);
     log.warnIfUnsuccessful(noteId, run);
+  }
+
+  /** Records the end of a run. */
+  synchronized void end(NoteId noteId, ScheduledRun run) {
+    report(noteId, run);
+    update(noteId, run);
   }
 
   /** Does nothing if the note has been deleted meanwhile. */
@@ -92,7 +139,6 @@ public final class RunHistory {
     } else {
       deleteOutputs(run);
     }
-    log.warnIfUnsuccessful(noteId, run);
   }
 
   private void store(NoteId noteId, List<ScheduledRun> runs) {
@@ -101,7 +147,8 @@ public final class RunHistory {
     for (ScheduledRun run : runs) {
       boolean newest = bytes == 0;
       bytes += run.hasOutputs() ? file(run).toFile().length() : 0;
-      boolean listed = kept.size() < MAX_ENTRIES || run.status() == Verdict.RUNNING;
+      boolean listed =
+          kept.size() < MAX_ENTRIES || run.status() == Verdict.RUNNING || run.awaitsRetry();
       boolean keepOutputs = listed && (newest || bytes <= MAX_BYTES);
       if (run.hasOutputs() && !keepOutputs) {
         deleteOutputs(run);

@@ -13,6 +13,7 @@ import java.util.Set;
  * @param reason why it is not on
  * @param next its next firing, or 0
  * @param vouched the form values that the user has approved; see {@link ScheduleApproval}
+ * @param paramsTrusted whether someone who may edit the note saved its parameters here
  */
 record Schedule(
     Timing timing,
@@ -20,29 +21,39 @@ record Schedule(
     String user,
     String reason,
     long next,
-    Set<String> vouched) {
+    Set<String> vouched,
+    boolean paramsTrusted) {
 
   static Schedule arrived(Timing timing, String reason) {
-    return new Schedule(timing, ScheduleStatus.HELD, "", reason, 0, Set.of());
+    return new Schedule(timing, ScheduleStatus.HELD, "", reason, 0, Set.of(), false);
   }
 
   boolean isOn() {
     return standing == ScheduleStatus.ON;
   }
 
+  /** Whether another attempt follows that run, if it fails. */
+  boolean retries(ScheduledRun run) {
+    return isOn() && user.equals(run.user()) && run.attempt().number() <= timing.retries();
+  }
+
+  RunInput inputAt(long time) {
+    return RunInput.of(time, timing.zone(), timing.params(), paramsTrusted);
+  }
+
   Schedule off(ScheduleStatus how, String why) {
-    return new Schedule(timing, how, user, why, 0, Set.of());
+    return new Schedule(timing, how, user, why, 0, Set.of(), paramsTrusted);
   }
 
   Schedule withUser(String name) {
-    return new Schedule(timing, standing, name, reason, next, vouched);
+    return new Schedule(timing, standing, name, reason, next, vouched, paramsTrusted);
   }
 
   Schedule nextAt(long time) {
-    return new Schedule(timing, standing, user, reason, time, vouched);
+    return new Schedule(timing, standing, user, reason, time, vouched, paramsTrusted);
   }
 
   Schedule withApproved(Set<String> values) {
-    return new Schedule(timing, standing, user, reason, next, values);
+    return new Schedule(timing, standing, user, reason, next, values, paramsTrusted);
   }
 }

@@ -8,30 +8,42 @@ import aloft.server.notes.notebook.Notebook;
 import java.time.Instant;
 import org.slf4j.LoggerFactory;
 
-/** Writes a warning to the server's log for each scheduled run that did not finish. */
+/** Warns in the server's log of each run that did not finish, and each schedule that it pauses. */
 record ScheduleLog(Notebook notebook) {
   void warnIfUnsuccessful(NoteId noteId, ScheduledRun run) {
     if (run.status() == Verdict.RUNNING || run.status() == Verdict.FINISHED) {
       return;
     }
-    String path =
-        notebook
-            .find(noteId)
-            .map(NoteOwner::summary)
-            .map(NoteSummary::path)
-            .map(Object::toString)
-            .orElse("a deleted note");
-    String line =
-        "Scheduled run %s: %s (%s), as %s, at %s%s. %s"
+    warn(
+        "Scheduled run %s: %s (%s), as %s, at %s%s. %s%s"
             .formatted(
                 run.status(),
-                path,
+                pathOf(noteId),
                 noteId,
                 run.user(),
                 Instant.ofEpochMilli(run.startedAt()),
                 run.firings() > 1 ? " and " + (run.firings() - 1) + " more after that" : "",
-                run.message());
-    // The message comes from a user's code, which must not be able to forge further lines.
+                run.awaitsRetry()
+                    ? "It is retried at " + Instant.ofEpochMilli(run.attempt().retryAt()) + ". "
+                    : "",
+                run.message()));
+  }
+
+  void warnOfPause(NoteId noteId, String reason) {
+    warn("Schedule paused by the server: %s (%s). %s".formatted(pathOf(noteId), noteId, reason));
+  }
+
+  String pathOf(NoteId noteId) {
+    return notebook
+        .find(noteId)
+        .map(NoteOwner::summary)
+        .map(NoteSummary::path)
+        .map(Object::toString)
+        .orElse("a deleted note");
+  }
+
+  /** A message comes from a user's code, which must not be able to forge further lines. */
+  private static void warn(String line) {
     LoggerFactory.getLogger(ScheduleLog.class).warn(line.replaceAll("\\p{Cc}+", " "));
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,8 @@ final class ScheduleStore {
 
   /** What has come due. Each call has a thread of its own. */
   interface Due {
-    /** The missed ones were too long ago to run. */
-    void due(NoteId noteId, List<Long> missed, boolean now);
+    /** The missed firings were too long ago to run. The firing is the time to run for, or 0. */
+    void due(NoteId noteId, List<Long> missed, long firing);
   }
 
   private final Documents<Schedule> stored;
@@ -73,6 +74,13 @@ final class ScheduleStore {
 
   synchronized void change(NoteId noteId, UnaryOperator<Schedule> change) {
     find(noteId).ifPresent(schedule -> put(noteId, change.apply(schedule)));
+  }
+
+  /** Pauses it for the server, and returns whether it had been on. */
+  synchronized boolean hold(NoteId noteId, Predicate<Schedule> stillApplies, String reason) {
+    Optional<Schedule> before = find(noteId).filter(stillApplies);
+    before.ifPresent(schedule -> put(noteId, schedule.off(ScheduleStatus.HELD, reason)));
+    return before.filter(Schedule::isOn).isPresent();
   }
 
   void remove(NoteId noteId) {
@@ -146,7 +154,7 @@ final class ScheduleStore {
                     .takeWhile(each -> each <= now && each != last)
                     .limit(MAX_COUNTED)
                     .toList();
-            listener.due(noteId, missed, last > 0);
+            listener.due(noteId, missed, last);
           });
       put(noteId, schedule.nextAt(next));
     } catch (ApiException notStored) {

@@ -1,5 +1,6 @@
 package aloft.server.execution.schedule;
 
+import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.NOTE_ALREADY_RUNNING;
 import static aloft.server.platform.ApiException.Reason.SERVER_STOPPING;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -10,18 +11,25 @@ import aloft.server.execution.run.RunService;
 import aloft.server.execution.schedule.ScheduledRun.Verdict;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
+import aloft.server.platform.Texts;
 import aloft.server.platform.Threads;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Starts and tracks scheduled runs. A note has at most one at a time. */
+/**
+ * Starts and tracks scheduled runs, and decides at the end of each whether a retry follows. A note
+ * has at most one run at a time. A retry that is waiting is recorded in the history, and so
+ * outlasts the server.
+ */
 final class ScheduledRuns {
-  static final String INTERRUPTED_MESSAGE = "The server stopped during this run.";
+  private static final String INTERRUPTED_MESSAGE = "The server stopped during this run.";
   private static final int MAX_MESSAGE = 500;
 
   private record Cause(Verdict verdict, String message) {}
@@ -39,27 +47,52 @@ final class ScheduledRuns {
   }
 
   private final RunService runner;
+  private final ScheduleStore store;
   private final RunHistory history;
+  private final ScheduleAlerts alerts;
   private final AlarmClock alarm;
+  private final BiConsumer<NoteId, ScheduledRun> onEnd;
   private final Map<NoteId, ActiveRun> active = new ConcurrentHashMap<>();
   private boolean closed;
 
-  ScheduledRuns(RunService runner, RunHistory history, AlarmClock alarm) {
+  ScheduledRuns(
+      RunService runner,
+      ScheduleStore store,
+      RunHistory history,
+      ScheduleAlerts alerts,
+      AlarmClock alarm,
+      BiConsumer<NoteId, ScheduledRun> onEnd) {
     this.runner = runner;
+    this.store = store;
     this.history = history;
+    this.alerts = alerts;
     this.alarm = alarm;
+    this.onEnd = onEnd;
   }
 
-  /** Refuses while all of the note is being run, by a schedule or by anyone. */
-  synchronized ScheduledRun start(Note note, String user, boolean byHand, int limitSeconds) {
+  /**
+   * Refuses while all of the note is being run, by a schedule or by anyone. A new firing is also
+   * refused while an earlier one waits for its retry.
+   */
+  synchronized ScheduledRun start(Note note, ScheduledRun entry, int limitSeconds) {
     NoteId noteId = note.id();
+    List<String> waiting =
+        history.of(noteId).stream()
+            .filter(ScheduledRun::awaitsRetry)
+            .map(ScheduledRun::id)
+            .toList();
+    boolean isRetry = entry.attempt().number() > 1;
     if (closed) {
       throw SERVER_STOPPING.because("The server is stopping.");
     } else if (active.containsKey(noteId)) {
       throw NOTE_ALREADY_RUNNING.because("The note's previous run has not ended.");
+    } else if (isRetry && !waiting.contains(entry.attempt().repeats())) {
+      throw CONFLICT.because("The retry has been cancelled.");
+    } else if (!isRetry && !entry.byHand() && !waiting.isEmpty()) {
+      throw NOTE_ALREADY_RUNNING.because("The note's previous run is waiting for its retry.");
     }
-    ScheduledRun entry = ScheduledRun.begun(user, byHand, alarm.now());
-    ActiveRun one = new ActiveRun(entry, runner.runIsolated(user, note, Params.NONE));
+    Note filled = entry.input().filledInto(note);
+    ActiveRun one = new ActiveRun(entry, runner.runIsolated(entry.user(), filled, Params.NONE));
     active.put(noteId, one);
     history.add(noteId, entry);
     if (limitSeconds > 0) {
@@ -88,9 +121,42 @@ final class ScheduledRuns {
     }
     synchronized (this) {
       active.remove(noteId);
-      history.update(noteId, entry);
+      entry = conclude(noteId, entry);
     }
     one.recorded.complete(true);
+    onEnd.accept(noteId, entry);
+  }
+
+  /** Alerts are queued before the end is recorded, so that a crash in between loses none. */
+  private ScheduledRun conclude(NoteId noteId, ScheduledRun run) {
+    Schedule schedule = store.find(noteId).orElse(null);
+    ScheduledRun concluded = run;
+    if (schedule != null && run.failed() && schedule.retries(run)) {
+      concluded = run.withRetry(alarm.now() + schedule.timing().retryDelaySeconds() * 1000L, false);
+    } else if (schedule != null) {
+      alerts.ended(noteId, run, history.failures(noteId).size());
+    }
+    history.end(noteId, concluded);
+    return concluded;
+  }
+
+  /** Ends the runs that a killed server left. */
+  synchronized void closeUnfinished(NoteId noteId) {
+    for (ScheduledRun run : history.of(noteId)) {
+      if (run.status() == Verdict.RUNNING && !active.containsKey(noteId)) {
+        conclude(noteId, run.ended(Verdict.INTERRUPTED, 0, INTERRUPTED_MESSAGE));
+      }
+    }
+  }
+
+  /** Drops those of the note's waiting retries that match, which makes their failures final. */
+  synchronized void dropRetries(NoteId noteId, Predicate<ScheduledRun> which) {
+    for (ScheduledRun run : history.of(noteId)) {
+      if (!closed && run.awaitsRetry() && which.test(run)) {
+        alerts.ended(noteId, run, history.failures(noteId).size());
+        history.update(noteId, run.withRetry(0, false));
+      }
+    }
   }
 
   private static Cause causeOf(IsolatedRun.IsolatedResult outcome, @Nullable Cause stoppedFor) {
@@ -106,12 +172,12 @@ final class ScheduledRuns {
           case CANCELLED -> Verdict.CANCELLED;
           default -> Verdict.FAILED;
         },
-        message.codePoints().count() <= MAX_MESSAGE
-            ? message
-            : message.substring(0, message.offsetByCodePoints(0, MAX_MESSAGE)) + "…");
+        Texts.shortened(message, MAX_MESSAGE));
   }
 
+  /** Cancels the run, or the retry that it is waiting for. */
   void cancel(NoteId noteId, String runId, String user) {
+    dropRetries(noteId, run -> run.id().equals(runId));
     cancel(noteId, runId, new Cause(Verdict.CANCELLED, "It was cancelled by " + user + "."));
   }
 

@@ -78,8 +78,18 @@ public final class Secrets {
 
   /** For what a worker says of itself: its log and its errors. */
   public static String hiddenIn(String text, Setting setting) {
-    return of(setting).stream()
+    return hidden(text, of(setting));
+  }
+
+  /** For text that leaves the server. It hides these secrets, and whatever looks like one. */
+  public static String hiddenIn(String text, List<String> known) {
+    return masked("", hidden(text, known), false);
+  }
+
+  private static String hidden(String text, List<String> secrets) {
+    return secrets.stream()
         .filter(secret -> secret.length() >= SHORTEST_TO_HIDE)
+        .sorted(Comparator.comparing(String::length).reversed())
         .reduce(text, (hidden, secret) -> hidden.replace(secret, MASK));
   }
 }

@@ -1,5 +1,7 @@
 package aloft.server.notes.model;
 
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -10,6 +12,22 @@ public final class AllAnswers {
 
   public static Stream<Forms> formsOf(Note note) {
     return Stream.concat(Stream.of(note.forms()), note.paragraphs().stream().map(Paragraph::forms));
+  }
+
+  /**
+   * Returns a copy in which every form of these names has these values. A saved binding would take
+   * a form's place, so it makes way.
+   */
+  public static Note fill(Note note, Map<String, List<String>> values, boolean trusted) {
+    return replace(
+            note,
+            forms -> {
+              Map<String, Answer> answers = new HashMap<>(forms.answers());
+              values.forEach((name, given) -> answers.put(name, Answer.checked(given, trusted)));
+              return answers;
+            })
+        .withBindings(
+            note.bindings().stream().filter(each -> !values.containsKey(each.name())).toList());
   }
 
   /** For a copy that is run or written out. Nobody is told. */

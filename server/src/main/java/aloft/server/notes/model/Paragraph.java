@@ -94,6 +94,20 @@ public record Paragraph(
         .withOutputs(display.outputHidden() ? List.of() : outputs);
   }
 
+  /** As a report shows it, which is without its code. */
+  public Paragraph asInReport() {
+    Display noCode =
+        new Display(
+            display.title(),
+            display.titleShown(),
+            true,
+            display.outputHidden(),
+            display.width(),
+            display.enabled(),
+            display.fontSize());
+    return withDisplay(noCode).withoutWhatIsHidden();
+  }
+
   Paragraph withText(String next) {
     return new Paragraph(
         id,

@@ -43,6 +43,15 @@ public enum Option {
   SCHEDULES("schedules.enabled", Kind.FLAG, "true"),
   SCHEDULE_FOLDERS("schedules.folders", Kind.TEXT, ""),
 
+  ALERTS_WEBHOOK("alerts.webhook", Kind.SECRET, ""),
+
+  MAIL_HOST("mail.host", Kind.TEXT, ""),
+  MAIL_PORT("mail.port", Kind.NUMBER, "0"),
+  MAIL_SECURITY("mail.security", Kind.TEXT, "starttls"),
+  MAIL_USER("mail.user", Kind.TEXT, ""),
+  MAIL_PASSWORD("mail.password", Kind.SECRET, ""),
+  MAIL_FROM("mail.from", Kind.TEXT, ""),
+
   SESSIONS_PER_USER("sessions.perUser", Kind.NUMBER, "20"),
   SESSIONS_IDLE_SECONDS("sessions.idleSeconds", Kind.NUMBER, "86400"),
 

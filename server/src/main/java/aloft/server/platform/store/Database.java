@@ -70,6 +70,21 @@ public final class Database implements AutoCloseable {
           CREATE TABLE edit_receipt (
             note TEXT NOT NULL, user TEXT NOT NULL, sender TEXT NOT NULL, queue TEXT NOT NULL,
             number INTEGER NOT NULL, PRIMARY KEY (note, user, sender, queue))
+          """,
+          // Schedules get parameters, retries and a note to follow, and their runs record these.
+          """
+          UPDATE document SET json = json_insert(json,
+              '$.timing.after', '', '$.timing.params', json_object(), '$.timing.retries', 0,
+              '$.timing.retryDelaySeconds', 10, '$.paramsTrusted', json('false'))
+            WHERE collection = 'schedule';
+          UPDATE document SET json = json_object('runs', json((
+              SELECT json_group_array(json_insert(run.value,
+                  '$.input', json_object('scheduledAt', run.value ->> 'startedAt', 'zone', '',
+                    'params', json_object(), 'trusted', json('false')),
+                  '$.attempt', json_object('number', 1, 'repeats', '', 'retryAt', 0,
+                    'retried', json('false'))) ORDER BY run.key)
+                FROM json_each(document.json, '$.runs') AS run)))
+            WHERE collection = 'scheduledRuns'
           """);
 
   /** The version that this Aloft writes. */

@@ -169,7 +169,9 @@ class AccessTest extends WithServer {
     String name = entry.name.startsWith("/") ? filled(entry.name, note) : entry.name;
     AccessProbe.ProbeResult outcome = visitor.attempt(entry.way, name, fields);
 
-    assertThat(outcome.text()).as("%s as %s", entry, visitor).doesNotContain("Aloft failed", "unknown field");
+    assertThat(outcome.text())
+        .as("%s as %s", entry, visitor)
+        .doesNotContain("Aloft failed", "unknown field");
     if (visitor.rank < NEEDS.indexOf("reader") && !entry.fields.matches(".*(PATH|FOLDER).*")) {
       assertThat(outcome.text()).as("%s as %s", entry, visitor).doesNotContain(PRIVATE);
     }

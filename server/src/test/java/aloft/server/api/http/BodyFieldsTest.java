@@ -1,13 +1,15 @@
 package aloft.server.api.http;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import aloft.server.testing.Api;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.api.Test;
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.WithServer;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
 class BodyFieldsTest extends WithServer {
   @Test
   void everyCallOfAloftsOwnRefusesAnUnknownFieldAndNamesTheKnownOnes() {
@@ -20,7 +22,11 @@ class BodyFieldsTest extends WithServer {
 
     for (Routes.Route route : checked) {
       String path =
-          route.path().replace("/api", "").replace("{note}", note.id()).replaceAll("[{<]\\w+[}>]", "0");
+          route
+              .path()
+              .replace("/api", "")
+              .replace("{note}", note.id())
+              .replaceAll("[{<]\\w+[}>]", "0");
       Api.Reply reply = api.call(route.method(), path, Map.of("colour", "red"));
       assertThat(reply.status()).as(path).isEqualTo(400);
       assertThat(reply.message()).contains("\"colour\"");

@@ -2,6 +2,7 @@ package aloft.server.api.socket;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import aloft.server.api.routes.AlertRoutes;
 import aloft.server.execution.stale.Plan;
 import aloft.server.notes.revision.Checkpoint;
 import aloft.server.notes.revision.Difference;
@@ -25,6 +26,7 @@ class MessageTypesTest {
             Message.class,
             Hit.Hits.class,
             Checkpoint.class,
+            AlertRoutes.DestinationInfo.class,
             Difference.class,
             Plan.class);
     if (Boolean.getBoolean("regenerate")) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Declares records, enums and sealed families in TypeScript, as Jackson writes them. */
 final class TypeScriptTypes {
@@ -94,6 +95,9 @@ final class TypeScriptTypes {
     }
     if (plain == String.class) {
       return "string";
+    }
+    if (plain == JsonNode.class) {
+      return "unknown";
     }
     if (plain == boolean.class) {
       return "boolean";

@@ -2,15 +2,18 @@ package aloft.server.app.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import aloft.server.platform.store.Database;
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.Client;
+import aloft.server.testing.FirstReleaseDatabase;
 import aloft.server.testing.ReleasedFolder;
 import aloft.server.testing.Rows;
 import aloft.server.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +33,34 @@ class UpgradeTest {
         assertAccess(admin);
         assertSchedule(admin);
       }
+    }
+  }
+
+  @Test
+  void aHistoryOfRunsKeepsItsOrderAndItsFailuresCanBeRepeated() throws IOException {
+    Path notes = Files.createDirectories(folder.resolve("data/notebook"));
+    Files.writeString(
+        notes.resolve("Old_2ABCDEFGH.zpln"),
+        "{\"id\": \"2ABCDEFGH\", \"paragraphs\": [{\"text\": \"%md a\"}]}");
+    String run =
+        """
+        {"id": "%s", "status": "FAILED", "user": "admin", "byHand": false, "startedAt": %d,
+         "endedAt": 0, "firings": 1, "message": "", "hasOutputs": false}""";
+    String runs =
+        "{\"runs\": [%s, %s]}"
+            .formatted(run.formatted("b", 1_800_000_000_000L), run.formatted("a", 1));
+    FirstReleaseDatabase.write(
+        folder.resolve("data"),
+        List.of(
+            Database.Sql.of(
+                "INSERT INTO document VALUES ('scheduledRuns', '2ABCDEFGH', ?)", runs)));
+
+    try (Server server = TestServer.start(folder)) {
+      Api admin = new Api(server.link());
+      String path = "/v1/notes/2ABCDEFGH/schedule/runs";
+      assertThat(admin.get(path).findValuesAsString("id")).containsExactly("b", "a");
+      assertThat(admin.call("POST", path + "/b/repeat").body().at("/input/scheduledAt").asLong())
+          .isEqualTo(1_800_000_000_000L);
     }
   }
 

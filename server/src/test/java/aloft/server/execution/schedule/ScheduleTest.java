@@ -12,7 +12,6 @@ import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.Browser;
 import aloft.server.testing.Shell;
-import aloft.server.testing.WithServer;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -21,48 +20,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-class ScheduleTest extends WithServer {
-  private static final String HOURLY = "0 0 * * * ?";
-  private final ManualAlarmClock clock = new ManualAlarmClock();
-
-  ScheduleTest() {
-    alarm = clock;
-  }
-
-  @AfterEach
-  void removeSchedules() {
-    for (JsonNode schedule : api.get("/v1/schedules")) {
-      api.call("DELETE", "/notebook/" + Json.text(schedule, "noteId")).body();
-    }
-  }
-
-  private static String path(TestNote note) {
-    return "/v1/notes/" + note.id() + "/schedule";
-  }
-
-  private static TestNote hourly(TestNote note) {
-    note.api().call("PUT", path(note), Map.of("cron", HOURLY, "zone", "UTC")).body();
-    return note;
-  }
-
-  private String state(TestNote note) {
-    JsonNode schedule = api.get(path(note));
-    return Json.text(schedule, "standing") + " " + Json.text(schedule, "reason");
-  }
-
-  private JsonNode awaitHistory(TestNote note, String... statuses) {
-    eventually()
-        .untilAsserted(
-            () ->
-                assertThat(api.get(path(note) + "/runs").findValuesAsString("status"))
-                    .containsExactly(statuses));
-    return api.get(path(note) + "/runs");
-  }
-
+class ScheduleTest extends WithSchedules {
   private JsonNode noteOf(TestNote note, JsonNode run) {
     return api.get(path(note) + "/runs/" + Json.text(run, "id") + "/note");
   }
@@ -155,7 +116,8 @@ class ScheduleTest extends WithServer {
     awaitHistory(other, "FINISHED", "FINISHED");
     assertThat(api.call("POST", path(hung) + "/runs").status()).isEqualTo(409);
     clock.toTheNextHour();
-    eventually().until(() -> api.get(path(hung)).at("/last/firings").asInt() == 2);
+    eventually().until(() -> api.get(path(hung) + "/runs").at("/0/firings").asInt() == 2);
+    assertThat(api.get(path(hung)).at("/last/status").asString()).isEqualTo("RUNNING");
     clock.advance(Duration.ofMinutes(31));
 
     JsonNode late = awaitHistory(hung, "SKIPPED", "TIMED_OUT").get(1);
@@ -238,8 +200,6 @@ class ScheduleTest extends WithServer {
     bea.call("POST", path(note) + "/resume").body();
     note.share("readers", "bea");
     assertThat(bea.call("POST", path(note) + "/pause").status()).isEqualTo(403);
-    clock.toTheNextHour();
-    awaitHistory(note, "SKIPPED", "FINISHED", "FINISHED");
     assertThat(state(note)).isEqualTo("HELD It ran as bea, who may no longer run the note.");
 
     note.share("runners", "bea");

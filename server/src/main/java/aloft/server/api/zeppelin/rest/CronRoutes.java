@@ -13,7 +13,6 @@ import aloft.server.execution.schedule.Schedules;
 import aloft.server.notes.format.TimingJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.SetStored;
-import aloft.server.notes.model.Timing;
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.notes.notebook.Notebook;
 import aloft.server.platform.Json;
@@ -35,9 +34,7 @@ public record CronRoutes(Notebook notebook, Schedules schedules) {
     NoteOwner owner = notebook.owner(call.noteId());
     ObjectNode body = call.body();
     String cron = Call.requiredText(body, "cron").strip();
-    Timing earlier = TimingJson.read(owner.note()).orElse(new Timing(cron, "", 0));
-    schedules.set(
-        call.noteId(), new Timing(cron, earlier.zone(), earlier.limitSeconds()), call.user());
+    schedules.setCron(call.noteId(), cron, call.user());
     boolean release = body.path(RELEASE).asBoolean(false);
     owner.apply(
         new SetStored(file -> Json.child(file, "config").put(STORED_RELEASE, release)),
@@ -47,6 +44,7 @@ public record CronRoutes(Notebook notebook, Schedules schedules) {
   private static ObjectNode reply(Note note) {
     boolean release = note.stored().path("config").path(STORED_RELEASE).asBoolean(false);
     return TimingJson.read(note)
+        .filter(timing -> !timing.cron().isEmpty())
         .map(timing -> Json.object().put("cron", timing.cron()).put(RELEASE, release))
         .orElseGet(Json::object);
   }

@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import aloft.protocol.Link;
 import aloft.server.execution.setting.Secrets;
 import aloft.server.platform.PrivateFiles;
+import aloft.server.platform.config.Option;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The variables are laid over the server's own environment. */
-public record LocalMachine(WorkerLog log, Map<String, String> variables, Path directory) implements Machine {
+public record LocalMachine(WorkerLog log, Map<String, String> variables, Path directory)
+    implements Machine {
   public LocalMachine(WorkerLog log, Map<String, String> variables) {
     this(log, variables, Path.of("").toAbsolutePath());
   }
@@ -113,7 +116,10 @@ public record LocalMachine(WorkerLog log, Map<String, String> variables, Path di
 
   /** Other secrets, such as a cloud's keys, are in the environment so that workers get them. */
   private static boolean isTheServers(String variable) {
-    return variable.matches("(ALOFT|ZEPPELIN)_.*") && Secrets.isSecretName(variable);
+    return (variable.matches("(ALOFT|ZEPPELIN)_.*") && Secrets.isSecretName(variable))
+        || Arrays.stream(Option.values())
+            .anyMatch(
+                option -> option.kind == Option.Kind.SECRET && option.variable().equals(variable));
   }
 
   @Override
