@@ -36,7 +36,7 @@ test("a folder is imported, with a question about its SQL and a report", async (
   await expect(dialog).toContainText("lake/README.md: It describes the folder.");
   await expect(dialog).toContainText("lake/etl/helper.py: The file is a plain script");
   await dialog.getByRole("link", { name: "lake/etl/Orders" }).click();
-  await expect(page.getByLabel("Colour")).toBeVisible();
+  await expect(page.getByRole("combobox", { name: "Colour" })).toBeVisible();
 
   // The report is still there for the other notes that it names.
   await page.goBack();

@@ -1,5 +1,7 @@
 package aloft.shell;
 
+import static java.util.stream.Collectors.joining;
+
 import aloft.api.RunFailure;
 import aloft.api.Template;
 import java.util.ArrayDeque;
@@ -46,6 +48,7 @@ final class Quoting {
   private Quoting() {}
 
   static String fill(Template template) throws RunFailure {
+    refuseBlanksInPaths(template);
     List<String> definitions = new ArrayList<>();
     String code =
         template.filled(
@@ -70,6 +73,25 @@ final class Quoting {
               return reference.formatted(variable);
             });
     return String.join("", definitions) + code;
+  }
+
+  /** Without its value, {@code rm -rf /stage/${day}} would name the whole folder. */
+  private static void refuseBlanksInPaths(Template template) throws RunFailure {
+    List<Template.Piece> pieces = template.pieces();
+    for (int index = 0; index < pieces.size(); index++) {
+      if (pieces.get(index) instanceof Template.Value value
+          && !value.blankForm().isEmpty()
+          && (textOf(pieces.subList(0, index)).endsWith("/")
+              || textOf(pieces.subList(index, pieces.size())).matches("(?s)[\"']?/.*"))) {
+        throw new RunFailure(
+            "Enter a value for '%s', which is part of a path. Write ${%1$s=} if it may be empty."
+                .formatted(value.name()));
+      }
+    }
+  }
+
+  private static String textOf(List<Template.Piece> pieces) {
+    return pieces.stream().map(Template.Piece::text).collect(joining());
   }
 
   private static boolean evaluates(Deque<Span> open) {

@@ -159,9 +159,14 @@ class ShellTest extends InterpreterContract {
     TestNote asRunner = note.as(api.addUser("rudi"));
     note.share("runners", "rudi");
     assertThat(asRunner.runWith(0, Map.of("day", "2021-02-03"))).startsWith("/stage/2021-02-03 ");
-    for (String value : List.of("1; echo ran", "1$(echo ran)", "1/../..", "1 2", "")) {
+    for (String value : List.of("1; echo ran", "1$(echo ran)", "1/../..", "1 2")) {
       assertThat(asRunner.runWith(0, Map.of("day", value))).contains("only a number");
     }
+    // The refused value has been taken back, which leaves the form empty.
+    assertThat(Api.text(note.run(0))).contains("Enter a value for 'day'");
+    assertThat(note.runWith(0, Map.of("other", "1"))).contains("Enter a value for 'day'");
+    assertThat(note.run("%sh(form=simple) echo \"${top}\"/*")).contains("Enter a value for 'top'");
+    assertThat(note.run("%sh(form=simple) echo /stage/${top=} ${flag}")).isEqualTo("/stage/\n");
   }
 
   @Test
