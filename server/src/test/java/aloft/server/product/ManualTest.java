@@ -1,5 +1,6 @@
 package aloft.server.product;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -63,6 +64,24 @@ class ManualTest extends WithSpark {
             "%%local\nprint(one['colour'][0], many['id'].sum())");
     TestNote note = new TestNote(api, api.call("POST", "/v1/notes", file).body().asString());
     assertThat(runAll(note)).contains("blue 6");
+  }
+
+  @Test
+  void anImportedWidgetHasItsDefaultUntilAParameterSetsIt() {
+    String source =
+        """
+        -- Databricks notebook source
+        CREATE WIDGET DROPDOWN day DEFAULT 'mon' CHOICES VALUES ('mon'), ('tue')
+
+        -- COMMAND ----------
+
+        select concat('${day}', '-', '$day') as days
+        """;
+    byte[] file = source.getBytes(UTF_8);
+    TestNote note =
+        new TestNote(api, api.call("POST", "/v1/notes?fileName=w.sql", file).body().asString());
+    assertThat(runAll(note)).contains("mon-mon");
+    assertThat(note.runWith(1, Map.of("day", "tue"))).contains("tue-tue");
   }
 
   /** The figures were worked out from rides.csv apart from Aloft. */

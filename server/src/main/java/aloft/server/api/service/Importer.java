@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /** Adds the notes of an uploaded file, each at a free path, and says what was not carried over. */
@@ -54,22 +53,15 @@ public record Importer(Services services, String user) {
   }
 
   private Added add(ImportedNote note, NotePath wanted, boolean oneOfMany) {
-    AtomicReference<NotePath> path = new AtomicReference<>(wanted);
     NoteId id =
-        services
-            .notebook()
-            .atFreePath(
-                wanted,
-                free -> {
-                  path.set(free);
-                  return services.importNote(note.toNote(free), user);
-                });
+        services.notebook().atFreePath(wanted, free -> services.importNote(note.toNote(free), user));
+    NotePath path = services.notebook().owner(id).summary().path();
     List<String> warnings = new ArrayList<>(note.warnings());
-    if (oneOfMany && !wanted.equals(path.get())) {
+    if (oneOfMany && !wanted.equals(path)) {
       warnings.add(
           "The path %s was taken, so a %%run of that path still means the earlier note."
               .formatted(wanted));
     }
-    return new Added(id, path.get(), warnings);
+    return new Added(id, path, warnings);
   }
 }

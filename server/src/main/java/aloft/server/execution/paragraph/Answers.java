@@ -1,6 +1,7 @@
 package aloft.server.execution.paragraph;
 
 import aloft.api.Form;
+import aloft.server.notes.format.Ipynb;
 import aloft.server.notes.model.Answer;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.ParagraphId;
@@ -32,6 +33,10 @@ public record Answers(
     Map<String, Answer> own = new HashMap<>(given ? Map.of() : note.forms(paragraphId).answers());
     Map<String, Answer> noteWide = new HashMap<>(note.forms().answers());
     params.values().forEach((name, values) -> own.put(name, Answer.checked(values, byWriter)));
+    if (given && Ipynb.isFromDatabricks(note)) {
+      // There a job's parameters set the widgets.
+      noteWide.putAll(own);
+    }
     params
         .passwords()
         .forEach(

@@ -66,7 +66,7 @@ record CellMagic(
 
   /** Returns the value of an option that is written as {@code -o x} or {@code --output=x}. */
   Optional<String> option(String letter, String name) {
-    List<String> words = Arrays.asList(arguments.split("[\\s=]+"));
+    List<String> words = Arrays.asList(arguments.split("[\\s=]+", -1));
     int index = Math.max(words.indexOf("-" + letter), words.indexOf("--" + name));
     return index < 0 || index + 1 == words.size()
         ? Optional.empty()

@@ -151,7 +151,7 @@ final class DatabricksWidgets {
   }
 
   private static List<String> values(Form.Kind kind, String value) {
-    return kind == Form.Kind.CHECKBOX ? List.of(value.split(",")) : List.of(value);
+    return kind == Form.Kind.CHECKBOX ? Pattern.compile(",").splitAsStream(value).toList() : List.of(value);
   }
 
   private void answer(String name, String value) {

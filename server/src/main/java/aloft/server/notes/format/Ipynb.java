@@ -45,6 +45,11 @@ public final class Ipynb {
     return file;
   }
 
+  /** Whether the note was imported from Databricks, so that its own forms are widgets. */
+  public static boolean isFromDatabricks(Note note) {
+    return note.stored().path(KEPT).has(Platform.DATABRICKS_NOTEBOOK);
+  }
+
   static boolean isOne(JsonNode file) {
     return !file.has(PARAGRAPHS) && (file.has(CELLS) || file.has("nbformat"));
   }

@@ -19,13 +19,13 @@ final class SourceNotebook {
   static final Map<String, String> LANGUAGES =
       Map.of("py", "python", "python", "python", "scala", "scala", "sql", "sql", "r", "r");
 
-  private static final String COMMENT = "(?:#|//|--) ?";
+  private static final String COMMENT = "(?:#|//|--)\\h?";
   private static final Pattern DATABRICKS =
-      Pattern.compile("\\s*+" + COMMENT + "Databricks notebook source.*+");
+      Pattern.compile("\\s*+" + COMMENT + "Databricks\\hnotebook\\hsource.*+");
   private static final Pattern COMMAND =
-      Pattern.compile("(?md)^" + COMMENT + "COMMAND -{5,}+[ \\t]*+$");
-  private static final Pattern TITLE = Pattern.compile("(?d)" + COMMENT + "DBTITLE (\\d),(.*+)");
-  private static final Pattern MAGIC = Pattern.compile("^" + COMMENT + "MAGIC(?: |$)");
+      Pattern.compile("(?md)^" + COMMENT + "COMMAND\\h-{5,}+\\h*+$");
+  private static final Pattern TITLE = Pattern.compile("(?d)" + COMMENT + "DBTITLE\\h(\\d),(.*+)");
+  private static final Pattern MAGIC = Pattern.compile("^" + COMMENT + "MAGIC(?:\\h|$)");
 
   private static final Pattern FABRIC =
       Pattern.compile("\\s*+" + COMMENT + "(?:Fabric|Synapse Analytics) notebook source");

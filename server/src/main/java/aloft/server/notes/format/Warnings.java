@@ -2,6 +2,7 @@ package aloft.server.notes.format;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ final class Warnings {
   }
 
   List<String> list() {
-    return places.entrySet().stream().map(each -> where(each.getValue()) + each.getKey()).toList();
+    return places.entrySet().stream().sorted(Comparator.comparingInt(each -> each.getValue().isEmpty() ? 0 : each.getValue().first())).map(each -> where(each.getValue()) + each.getKey()).toList();
   }
 
   private static String where(SortedSet<Integer> numbers) {
