@@ -26,7 +26,12 @@ export function ImportButton() {
       <button type="button" className="button" onClick={() => pick(false)}>
         <Upload /> {waiting > 1 ? `Importing, ${waiting} to go` : "Import"}
       </button>
-      <IconButton className="import-folder" icon={FolderUp} label="Upload a folder of notebooks" onClick={() => pick(true)} />
+      <IconButton
+        className="import-folder"
+        icon={FolderUp}
+        label="Upload a folder of notebooks"
+        onClick={() => pick(true)}
+      />
       <input
         ref={picker}
         type="file"

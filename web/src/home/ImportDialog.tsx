@@ -57,7 +57,9 @@ function Question({ files }: { files: readonly ChosenFile[] }) {
                     name={`engine${index}`}
                     required
                     checked={answers[index] === engine}
-                    onChange={() => setAnswers(answers.map((old, at) => (at === index ? engine : old)))}
+                    onChange={() =>
+                      setAnswers(answers.map((old, at) => (at === index ? engine : old)))
+                    }
                   />
                   {label}
                 </label>

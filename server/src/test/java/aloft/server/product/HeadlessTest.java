@@ -67,7 +67,8 @@ class HeadlessTest {
     String query = "select split('red,blue', ',')[1] as colour";
     Path source =
         Files.writeString(folder.resolve("job.sql"), "-- Databricks notebook source\n" + query);
-    Path uncertain = Files.write(folder.resolve("q.ipynb"), Notebooks.ipynb("{}", "%%sql\n" + query));
+    Path uncertain =
+        Files.write(folder.resolve("q.ipynb"), Notebooks.ipynb("{}", "%%sql\n" + query));
 
     assertThat(run(source).endsWith(0).out()).contains("\nblue");
     assertThat(run(uncertain).endsWith(2).errors()).contains("--engine");

@@ -54,7 +54,9 @@ public record Importer(Services services, String user) {
 
   private Added add(ImportedNote note, NotePath wanted, boolean oneOfMany) {
     NoteId id =
-        services.notebook().atFreePath(wanted, free -> services.importNote(note.toNote(free), user));
+        services
+            .notebook()
+            .atFreePath(wanted, free -> services.importNote(note.toNote(free), user));
     NotePath path = services.notebook().owner(id).summary().path();
     List<String> warnings = new ArrayList<>(note.warnings());
     if (oneOfMany && !wanted.equals(path)) {

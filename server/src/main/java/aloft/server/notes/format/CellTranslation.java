@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
-
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 

@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes a Databricks notebook's widgets the forms at the top of its note, and lets SQL use them. */
+/**
+ * Makes a Databricks notebook's widgets the forms at the top of its note, and lets SQL use them.
+ */
 final class DatabricksWidgets {
   private static final String STRING = "(?:\"[^\"\\\\\\n]*+\"|'[^'\\\\\\n]*+')";
   private static final Pattern LITERAL = Pattern.compile(STRING);
@@ -151,7 +153,9 @@ final class DatabricksWidgets {
   }
 
   private static List<String> values(Form.Kind kind, String value) {
-    return kind == Form.Kind.CHECKBOX ? Pattern.compile(",").splitAsStream(value).toList() : List.of(value);
+    return kind == Form.Kind.CHECKBOX
+        ? Pattern.compile(",").splitAsStream(value).toList()
+        : List.of(value);
   }
 
   private void answer(String name, String value) {

@@ -105,7 +105,8 @@ record EngineChoice(Engine code, Engine sql, boolean guessed) {
     return new EngineChoice(sparkIf(codeOnSpark || followsSql), sql, answer.isEmpty());
   }
 
-  private static EngineChoice byFirstRule(JsonNode metadata, List<String> sources, String language) {
+  private static EngineChoice byFirstRule(
+      JsonNode metadata, List<String> sources, String language) {
     return both(
         language.equals(Kernel.SCALA)
             || metadata.at("/kernelspec/name").asString("").matches("(?i).*spark.*")

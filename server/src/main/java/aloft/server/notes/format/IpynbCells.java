@@ -48,7 +48,8 @@ final class IpynbCells {
             .filter(given -> source.startsWith(given.inJupyter()))
             // The cell's type may have been changed in Jupyter.
             .filter(given -> type.equals(CODE) != isProse(given) || isDatabricksProse(given))
-            .orElseGet(() -> type.equals(CODE) ? translation.start() : startOfProse(source, kernel));
+            .orElseGet(
+                () -> type.equals(CODE) ? translation.start() : startOfProse(source, kernel));
     putStart(kept, start);
 
     ObjectNode entry = Json.object();

@@ -95,7 +95,8 @@ record Kernel(
     Optional<String> session =
         switch (platform) {
           case DATABRICKS, SYNAPSE -> Optional.of(SCALA);
-          case SPARK_KERNEL -> Optional.of(language).filter(own -> own.equals(SCALA) || name.endsWith("kernel"));
+          case SPARK_KERNEL ->
+              Optional.of(language).filter(own -> own.equals(SCALA) || name.endsWith("kernel"));
           case JUPYTER ->
               sources.stream()
                   .flatMap(source -> ADDS_SESSION.matcher(source).results())

@@ -25,8 +25,7 @@ final class UnsupportedCode {
                   + "|dbutils\\.notebook\\.(?!(?:run|exit)\\b)\\w++)",
               NOT_SUPPORTED),
           new Rule("\\b(mssparkutils|notebookutils|awsglue|synapsesql)\\b", NOT_SUPPORTED),
-          new Rule(
-              "\\b(sc\\.install_pypi_package)\\b", "%s is not supported. Use %%pip install."),
+          new Rule("\\b(sc\\.install_pypi_package)\\b", "%s is not supported. Use %%pip install."),
           new Rule(
               "(?m)^(import +\\$(?:ivy|file|cp)|%(?i:AddJar|AddDeps|classpath))\\b",
               "%s is not supported. Load libraries with z.load."),
@@ -52,7 +51,8 @@ final class UnsupportedCode {
               "(?m)^(?:#|//|--) (MAGIC) %",
               "Its %s lines follow other code in the same cell, so they stay comments."),
           new Rule(
-              "(?s)^%spark\\.r\\n.*?\\b(dbutils|display(?:HTML)?)\\b", "%s is not supported in R."));
+              "(?s)^%spark\\.r\\n.*?\\b(dbutils|display(?:HTML)?)\\b",
+              "%s is not supported in R."));
 
   private UnsupportedCode() {}
 

@@ -26,7 +26,12 @@ final class Warnings {
   }
 
   List<String> list() {
-    return places.entrySet().stream().sorted(Comparator.comparingInt(each -> each.getValue().isEmpty() ? 0 : each.getValue().first())).map(each -> where(each.getValue()) + each.getKey()).toList();
+    return places.entrySet().stream()
+        .sorted(
+            Comparator.comparingInt(
+                each -> each.getValue().isEmpty() ? 0 : each.getValue().first()))
+        .map(each -> where(each.getValue()) + each.getKey())
+        .toList();
   }
 
   private static String where(SortedSet<Integer> numbers) {

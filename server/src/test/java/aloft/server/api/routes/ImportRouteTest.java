@@ -59,7 +59,8 @@ class ImportRouteTest extends WithServer {
   void aFolderIsPutBeforeTheNotesOwnPathButNotRepeated() {
     for (String name : List.of("Sales", "/reports/Costs")) {
       byte[] file = json("{'name': '%s', 'paragraphs': []}".formatted(name));
-      assertThat(upload("folder=old/reports&report=true", file).body().at("/notes/0/path").asString())
+      assertThat(
+              upload("folder=old/reports&report=true", file).body().at("/notes/0/path").asString())
           .matches("/old/reports/(Sales|Costs)");
     }
   }

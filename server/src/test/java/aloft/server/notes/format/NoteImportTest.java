@@ -292,7 +292,10 @@ class NoteImportTest {
     assertThat(query.display().codeHidden()).isTrue();
     assertThat(((Output.Rows) query.outputs().get(0)).table().rows())
         .containsExactly(Arrays.asList("1", null));
-    assertThat(result.notes().get(0).warnings()).singleElement().asString().contains("2: The chart");
+    assertThat(result.notes().get(0).warnings())
+        .singleElement()
+        .asString()
+        .contains("2: The chart");
     assertThat(String.join("\n", result.skipped()))
         .contains("etl/cut.scala is not valid JSON", "etl/data.csv is not a notebook");
   }
@@ -332,7 +335,8 @@ class NoteImportTest {
                 "noteForms",
                 Map.of("wide", Map.of()),
                 "paragraphs",
-                List.of(Map.of("text", text, "settings", Map.of("forms", Map.of("day", Map.of()))))));
+                List.of(
+                    Map.of("text", text, "settings", Map.of("forms", Map.of("day", Map.of()))))));
     ImportedNote imported = read("a.zpln", Json.MAPPER.writeValueAsBytes(file));
     assertThat(texts(imported)).containsExactly(expected);
     assertThat(texts(read("a.zpln", TestNotes.bytes(NoteJson.toFile(note(imported))))))
