@@ -14,6 +14,7 @@ import {
   ALERTS_ADDRESS,
   HOME_ADDRESS,
   INTERPRETERS_ADDRESS,
+  CALLS_ADDRESS,
   noteAt,
   RUNNING_ADDRESS,
   SCHEDULED_RUNS_ADDRESS,
@@ -31,6 +32,7 @@ const PAGES = new Map([
   [RUNNING_ADDRESS, lazy(() => import("./running/RunningPage"))],
   [SCHEDULES_ADDRESS, lazy(() => import("./schedule/SchedulesPage"))],
   [SCHEDULED_RUNS_ADDRESS, lazy(() => import("./schedule/RunPage"))],
+  [CALLS_ADDRESS, lazy(() => import("./history/CallPage"))],
   [USERS_ADDRESS, lazy(() => import("./admin/UsersPage"))],
   [WORKERS_ADDRESS, lazy(() => import("./jobs/WorkerPage"))],
 ]);
@@ -53,7 +55,7 @@ export function App() {
 function Page() {
   const address = useAddress();
   useEffect(listenForShortcuts, []);
-  const family = [WORKERS_ADDRESS, SCHEDULED_RUNS_ADDRESS].find((each) => address.startsWith(each));
+  const family = [WORKERS_ADDRESS, SCHEDULED_RUNS_ADDRESS, CALLS_ADDRESS].find((each) => address.startsWith(each));
   const FixedPage = PAGES.get(family ?? address);
   if (FixedPage) {
     return (

@@ -10,7 +10,9 @@ export function MissingInterpreter({ paragraph }: { paragraph: Paragraph }) {
   const interpreters = useInterpreters();
   const settings = useServer((server) => server.settings);
   const prefix = prefixOf(paragraph.text);
-  if (settings.length === 0 || paragraph.text === "" || targetOf(prefix, interpreters, settings)) {
+  // The server itself carries out a %run.
+  const needsNone = paragraph.text === "" || prefix === "run";
+  if (settings.length === 0 || needsNone || targetOf(prefix, interpreters, settings)) {
     return null;
   }
   const words = `No interpreter %${prefix || interpreters.defaultSetting} here`;

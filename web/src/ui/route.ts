@@ -8,6 +8,8 @@ export const RUNNING_ADDRESS = "#/running";
 export const SCHEDULES_ADDRESS = "#/schedules";
 /** Starts the address of each scheduled run. */
 export const SCHEDULED_RUNS_ADDRESS = "#/schedules/";
+/** Starts the address of each run that another note has called. */
+export const CALLS_ADDRESS = "#/calls/";
 export const USERS_ADDRESS = "#/users";
 /** Starts the address of each of a worker's own pages. */
 export const WORKERS_ADDRESS = "#/workers/";

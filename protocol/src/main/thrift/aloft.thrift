@@ -84,6 +84,20 @@ struct WireFiles {
   2: required list<string> obsolete
 }
 
+struct WireOption {
+  1: required string value
+  2: required string label
+}
+
+struct WireForm {
+  1: required string name
+  2: required string label
+  3: required string kind
+  4: required bool noteWide
+  5: required list<string> defaults
+  6: required list<WireOption> options
+}
+
 struct WireRun {
   1: required string runId
   2: required WireCaller caller
@@ -96,6 +110,10 @@ struct WireRun {
   7: required bool wholeTables
   // The passwords in the code. No output of the session may show them from now on.
   8: required list<string> secrets
+  // The forms that code can read by their names alone: those in the code, and the note's.
+  9: optional list<WireForm> forms
+  // The names of the answers that came with the call, and not from the note.
+  10: optional set<string> given
   // Whether the worker cannot read the uploaded files itself, and so has to fetch copies.
   20: optional bool copiesFiles
 }
@@ -163,20 +181,6 @@ struct WireJob {
   5: required list<WireStage> stages
 }
 
-struct WireOption {
-  1: required string value
-  2: required string label
-}
-
-struct WireForm {
-  1: required string name
-  2: required string label
-  3: required string kind
-  4: required bool noteWide
-  5: required list<string> defaults
-  6: required list<WireOption> options
-}
-
 struct WireFailure {
   1: required string message
   2: required string detail
@@ -185,14 +189,6 @@ struct WireFailure {
   4: optional i32 column
   // Describes the set-up that the failure offers, as aloft.api.RunFailure has it.
   5: optional string setUp
-}
-
-struct WireEnd {
-  1: required bool cancelled
-  2: optional WireFailure failure
-  3: required list<string> defined
-  4: required list<string> used
-  5: required i64 elapsedMillis
 }
 
 // As aloft.protocol.TableReference has it. The table has no rows.
@@ -215,6 +211,32 @@ union WireValue {
   9: list<WireValue> entries
   10: WireTable table
   11: WireTableReference reference
+}
+
+struct WireEnd {
+  1: required bool cancelled
+  2: optional WireFailure failure
+  3: required list<string> defined
+  4: required list<string> used
+  5: required i64 elapsedMillis
+  // It is set if the code has ended the run of its whole note.
+  6: optional WireValue exitValue
+}
+
+// One note's call of another.
+struct WireNoteCall {
+  // The worker chooses it, and names the call by it from then on.
+  1: required string handle
+  2: required WirePrincipal caller
+  3: required string path
+  // A map from the forms' names to their values.
+  4: required WireValue params
+  // Whether the values may stand as code, as aloft.api.Template.Value has it.
+  5: required bool trusted
+  // The secrets that the values hold, which the called note has to mask too.
+  6: required list<string> secrets
+  // Zero means that there is no limit.
+  7: required i64 timeoutMillis
 }
 
 struct WirePoolEntry {
@@ -388,6 +410,17 @@ service ServerService {
   oneway void listParagraphs(1: i64 callId, 2: WirePrincipal caller, 3: string noteId)
   oneway void queue(
     1: i64 callId, 2: WirePrincipal caller, 3: string noteId, 4: list<string> paragraphIds)
+  // Answers with the id of the note that has this id or path.
+  oneway void findNote(1: i64 callId, 2: WirePrincipal caller, 3: string idOrPath)
+  // Answers with two texts: the called note's path, and the address of the call's outputs.
+  oneway void startCall(1: i64 callId, 2: WireNoteCall request)
+  // Answers with the value that the called note has exited with, or refuses with its error.
+  oneway void awaitCall(1: i64 callId, 2: string handle)
+  // Forgets the call, and cancels it if it has not ended.
+  oneway void closeCall(1: string handle)
+  // These two read the stored credentials of the user whose run it is, while that run lasts.
+  oneway void readSecret(1: i64 callId, 2: string runId, 3: string scope, 4: string key)
+  oneway void listSecrets(1: i64 callId, 2: string runId)
   oneway void bind(1: i64 callId, 2: WirePrincipal caller, 3: WireKey key, 4: WireValue value)
   oneway void unbind(1: i64 callId, 2: WirePrincipal caller, 3: WireKey key)
   oneway void lookUp(1: i64 callId, 2: WirePrincipal caller, 3: WireKey key)

@@ -1,5 +1,7 @@
 package aloft.api;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import java.util.List;
 import java.util.Optional;
 
@@ -71,8 +73,23 @@ public interface Notebook {
     runParagraph(noteId, all.get(index), refuseCaller);
   }
 
+  /**
+   * Runs a note in sessions of its own, and waits for its end. The paragraph shows the call, and a
+   * cancel of the paragraph ends it.
+   *
+   * @param path absolute, or relative to the note that is running
+   * @param params {@linkplain Pool plain values} for the note's forms, by name
+   * @param timeoutSeconds zero for no limit
+   * @return the plain value that the note has {@linkplain RunContext#exit exited} with, or null
+   */
+  @Nullable Object call(String path, Map<?, ?> params, double timeoutSeconds);
+
+  /** Returns the id of the note that has this id or path. */
+  String findNote(String idOrPath);
+
   /** Queues every paragraph but the caller. */
-  default void runNote(String noteId) {
+  default void runNote(String idOrPath) {
+    String noteId = findNote(idOrPath);
     run(noteId, paragraphIds(noteId).stream().filter(id -> !isCaller(noteId, id)).toList());
   }
 

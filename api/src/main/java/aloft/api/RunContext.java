@@ -1,5 +1,7 @@
 package aloft.api;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
 
@@ -132,6 +134,37 @@ public interface RunContext {
 
   /** Shows a form, and returns its values: at most one, unless it has checkboxes. */
   List<String> ask(Form form);
+
+  /**
+   * Finds a value by its name alone. It is the first that there is of: a parameter of the run, a
+   * form of the paragraph, a form of the note, and what was typed in the paragraph's own text box.
+   */
+  default Optional<Parameter> parameter(String name) {
+    return Optional.empty();
+  }
+
+  /** The names for which {@link #parameter} finds a value. */
+  default List<String> parameterNames() {
+    return List.of();
+  }
+
+  /**
+   * Makes this paragraph the last in the run of its note, provided that it succeeds. The caller then
+   * stops the paragraph's code. Only the first call counts.
+   *
+   * @param value a {@linkplain Pool plain value}, which a note that has called this one gets
+   */
+  default void exit(@Nullable Object value) {}
+
+  /** Reads one of the user's stored credentials, which the session's outputs mask from then on. */
+  default String secret(String scope, String key) {
+    throw new IllegalStateException("Only a running paragraph can read a secret.");
+  }
+
+  /** The keys that {@link #secret} takes, by scope. */
+  default Map<String, List<String>> secretKeys() {
+    throw new IllegalStateException("Only a running paragraph can read a secret.");
+  }
 
   /** Adds to the names that the run has defined and used, as {@link NamesBuilder} does. */
   void report(Names names);

@@ -9,6 +9,7 @@ from . import tables
 from .bundles import Data
 from .engine import Engine
 from .figures import Figures
+from .file_info import Listing
 from .libraries import is_instance
 from .link import Link
 from .results import Results
@@ -42,7 +43,7 @@ class Display:
         formatter: Callable[[], Formatter],
     ) -> None:
         self._link = link
-        self._flush = flush
+        self.flush = flush
         self._engine = engine
         self._formatter = formatter
         self.results = Results(link)
@@ -82,7 +83,7 @@ class Display:
     def _show_own(
         self, value: Any, limit: int | None, show_index: bool | None, **figure: Any
     ) -> bool:
-        self._flush()
+        self.flush()
         if value is not None and value is sys.modules.get("matplotlib.pyplot"):
             value = value.gcf()
         elif is_instance(value, "matplotlib.artist", "Artist"):
@@ -97,6 +98,9 @@ class Display:
             return is_instance(value, "pyspark.sql", "DataFrame") and (
                 self._formatter().display_if_rich(value.limit(self.limit(limit)).toPandas())
             )
+        if isinstance(value, Listing):
+            self._link.call("show", value.table(self.limit(limit)), None)
+            return True
         if self._engine().show(value, lambda: self.limit(limit), show_index):
             return True
         if is_instance(value, "polars", "LazyFrame"):

@@ -12,6 +12,9 @@ class Engine:
     def libraries_changed(self) -> None:
         pass
 
+    def define_sql_result(self, variables: dict[str, object]) -> None:
+        """Sets `_sqldf` to the result of the latest SQL query, if there is a new one."""
+
     def show(self, value: object, limit: Callable[[], int], show_index: bool | None) -> bool:
         """Returns whether the value was the engine's to show."""
         return False

@@ -82,11 +82,12 @@ class Forms:
         note_wide: bool,
         defaults: Iterable[object] = (),
         options: Iterable[Any] = (),
+        label: str | None = None,
     ) -> list[Any]:
         given = options.items() if isinstance(options, dict) else options
         pairs = [each if isinstance(each, (tuple, list)) else [each] for each in given]
         values = {str(pair[0]): pair[0] for pair in pairs}
         offered = [[str(pair[0]), str(pair[-1])] for pair in pairs]
         texts = [str(each) for each in defaults if kind != "CHECKBOX" or str(each) in values]
-        answer = self._link.call("ask", kind, str(name), note_wide, texts, offered)
+        answer = self._link.call("ask", kind, str(name), note_wide, texts, offered, label)
         return [values.get(text, text) for text in answer]

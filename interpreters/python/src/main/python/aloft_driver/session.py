@@ -16,6 +16,7 @@ from . import (
     awaiting,
     checking,
     completion,
+    databricks,
     explaining,
     failures,
     listing,
@@ -61,6 +62,7 @@ class Session:
         self._predefined: dict[str, Any] = {"z": Z(self._link, self._display, lambda: self._engine)}
         variables.update(self._predefined)
         vars(builtins)["display"] = self._display.display
+        databricks.install(self._predefined["z"], self._link, self._display.display)
         prompts.install(self._link, self._streams.flush)
         plotting.install(self._display.display)
         self._services = Services(
@@ -120,6 +122,8 @@ class Session:
             return None
         except BaseException as error:
             if isinstance(error, SystemExit) and not error.code:
+                if not self._link.forked:
+                    self._link.call("exit", None)
                 return None
             return failures.describe(error, file, self._engine.shorten)
         finally:
@@ -136,6 +140,8 @@ class Session:
             self._uploads.begin_run(modules)
             self._look_for_ipython()
             self._engine.begin_run()
+            if "_sqldf" in code:
+                self._engine.define_sql_result(self._variables)
             awaiting.begin_run()
             try:
                 # One viewer of a report must not find another's values in the history.

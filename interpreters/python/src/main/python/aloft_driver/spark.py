@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import builtins
 import os
 import re
 import sys
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
 from typing import Any, Callable
 
@@ -150,6 +151,18 @@ def _adopt_session(session_class: Any, context: Any, java_session: Any) -> Any:
     return session
 
 
+def _add_display(frame_class: Any) -> None:
+    """Gives a DataFrame the `display()` of Databricks, unless it has a column of that name."""
+
+    def find(frame: Any) -> Any:
+        """Shows the frame as a table."""
+        if "display" in frame.columns:
+            return frame["display"]
+        return partial(vars(builtins)["display"], frame)
+
+    frame_class.display = property(find)
+
+
 class Spark(Engine):
     def __init__(
         self, link: Link, variables: dict[str, Any], port: int, secret: str, python: str | None
@@ -161,6 +174,8 @@ class Spark(Engine):
         self._gateway = _connect(port, secret)
         self._worker = self._gateway.entry_point
         self._jars = 0
+        self._sql_result: Any = None
+        _add_display(sql.DataFrame)
         # The frames of pandas on Spark that were put, each with the Dataset that others get.
         self._originals: dict[str, tuple[Any, Any]] = {}
         # Another machine has no managed environment, but should have the Python underneath.
@@ -198,6 +213,12 @@ class Spark(Engine):
     def begin_run(self) -> None:
         if self._worker.joinRun() > self._jars:
             self.libraries_changed()
+
+    def define_sql_result(self, variables: dict[str, object]) -> None:
+        latest = self._worker.sqlResult()
+        if latest is not None and not ("_sqldf" in variables and latest.equals(self._sql_result)):
+            self._sql_result = latest
+            variables["_sqldf"] = import_module("pyspark.sql").DataFrame(latest, self._session)
 
     def libraries_changed(self) -> None:
         """Packages such as GraphFrames and Delta carry their Python in their jar."""

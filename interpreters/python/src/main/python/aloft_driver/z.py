@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-from typing import Any, Callable, Iterable, NoReturn
+from datetime import timedelta
+from typing import Any, Callable, Iterable, Mapping, NoReturn
 
 from . import pandas_on_spark, saved, tables
 from .display import Display
@@ -128,6 +129,23 @@ class Z(Forms):
 
     def runAll(self) -> None:
         self._link.call("runNote", None)
+
+    def call(
+        self,
+        path: str,
+        params: Mapping[str, object] | None = None,
+        timeout: float | timedelta | None = None,
+    ) -> Any:
+        """Runs a note in sessions of its own, and returns what it has given to `z.exit`."""
+        seconds = timeout.total_seconds() if isinstance(timeout, timedelta) else float(timeout or 0)
+        self._display.flush()
+        return self._link.call("call", str(path), plain(dict(params or {})), seconds)
+
+    def exit(self, value: object = None) -> NoReturn:
+        """Ends the paragraph and the run of its note, with success."""
+        self._display.flush()
+        self._link.call("exit", plain(value))
+        raise SystemExit(0)
 
     def angular(self, name: str, noteId: str | None = None, paragraphId: str | None = None) -> Any:
         return self._link.call("lookUp", noteId, paragraphId, name)

@@ -1,5 +1,11 @@
 package aloft.worker;
 
+import java.util.concurrent.atomic.AtomicReference;
+import aloft.api.Parameter;
+import aloft.protocol.WireValues;
+import java.util.Objects;
+import java.util.Optional;
+import aloft.protocol.generated.WireValue;
 import aloft.api.AllRows;
 import aloft.api.Bundle;
 import aloft.api.Form;
@@ -45,7 +51,8 @@ final class ActiveRun implements RunContext {
   private final WorkerContext worker;
   private final RunEventLog events;
   private final JobReporter jobs;
-  private final Set<Form> asked = ConcurrentHashMap.newKeySet();
+  private final RunForms forms;
+  private final AtomicReference<@Nullable WireValue> exitValue = new AtomicReference<>();
   private final List<Runnable> cancelActions = new ArrayList<>();
   private final NamesBuilder names = new NamesBuilder();
   private final AtomicBoolean clearDue = new AtomicBoolean();
@@ -53,7 +60,7 @@ final class ActiveRun implements RunContext {
   private volatile boolean cancelled;
   private volatile boolean quiet;
   private volatile boolean ended;
-  private volatile boolean hasUntrustedText;
+  
 
   private @Nullable Thread thread;
 
@@ -64,6 +71,7 @@ final class ActiveRun implements RunContext {
     events = worker.channel().open(request);
     display = new DisplaySender(this, request, worker);
     jobs = new JobReporter(events, masker);
+    forms = new RunForms(request, this::showForm, this::hide);
     printed =
         new PrintBuffer(
             masker,
@@ -84,6 +92,7 @@ final class ActiveRun implements RunContext {
       Runnable endCapture = capture.begin(this, exclusive);
       try {
         work.run();
+        end.setExitValue(exitValue.get());
       } catch (Throwable thrown) {
         end.setCancelled(cancelled)
             .setFailure(cancelled ? null : masked(withAdvice(describe(thrown))));
@@ -342,8 +351,7 @@ final class ActiveRun implements RunContext {
       throw new RunFailure(String.valueOf(refused.getMessage()));
     }
     if (secret) {
-      masker.add(line);
-      worker.previews().add(line);
+      hide(line);
     }
     // As in a terminal, the output shows what was asked and answered.
     show(new Markup(Markup.Kind.TEXT, prompt + (secret ? "········" : line) + "\n"));
@@ -371,32 +379,55 @@ final class ActiveRun implements RunContext {
 
   @Override
   public List<String> ask(Form form) {
-    if (asked.add(form)) {
-      WireForm encoded = masker.mask(WireTypes.encode(form));
-      events.add(peer -> peer.asked(runId(), encoded));
+    return forms.ask(form);
+  }
+
+  private void showForm(Form form) {
+    WireForm encoded = masker.mask(WireTypes.encode(form));
+    events.add(peer -> peer.asked(runId(), encoded));
+  }
+
+  private void hide(String secret) {
+    masker.add(secret);
+    worker.previews().add(secret);
+  }
+
+  @Override
+  public Optional<Parameter> parameter(String name) {
+    return forms.parameter(name);
+  }
+
+  @Override
+  public List<String> parameterNames() {
+    return forms.parameterNames();
+  }
+
+  @Override
+  public void exit(@Nullable Object value) {
+    WireValue encoded = PendingCalls.withinLimit(masker.mask(WireValues.encode(value)));
+    if (!runsOtherCode && exitValue.compareAndSet(null, encoded) && value != null) {
+      show(new Markup(Markup.Kind.TEXT, "Exited with: " + value + "\n"));
     }
-    WireAnswer answer = (form.noteWide() ? request.noteAnswers : request.answers).get(form.name());
-    List<String> values = answer == null ? form.defaults() : form.accept(answer.values);
-    String objection = form.objectionTo(values).orElse(null);
-    if (objection != null) {
-      throw new IllegalStateException(objection);
-    } else if (answer == null) {
-      return values;
-    }
-    if (form.kind() == Form.Kind.SELECT && !answer.trusted && !form.offers(values.get(0))) {
-      throw new IllegalStateException(form.notOffered());
-    }
-    if (form.kind() == Form.Kind.PASSWORD) {
-      values.forEach(masker::add);
-      values.forEach(worker.previews()::add);
-    }
-    hasUntrustedText |= !answer.trusted && !values.stream().allMatch(form::offers);
-    return values;
+  }
+
+  @Override
+  public String secret(String scope, String key) {
+    String secret =
+        worker.client().call((server, id) -> server.readSecret(id, runId(), scope, key)).getValue().getText();
+    hide(secret);
+    return secret;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The server sends a map of this type.
+  public Map<String, List<String>> secretKeys() {
+    WireReply reply = worker.client().call((server, id) -> server.listSecrets(id, runId()));
+    return (Map<String, List<String>>) Objects.requireNonNull(WireValues.decode(reply.getValue()));
   }
 
   @Override
   public NotebookView notebook() {
-    return new NotebookView(worker, request.caller, this, () -> !hasUntrustedText);
+    return new NotebookView(worker, request.caller, this, () -> !forms.hasUntrustedText());
   }
 
   @Override

@@ -1,5 +1,8 @@
 package aloft.worker;
 
+import aloft.protocol.generated.WireNoteCall;
+import java.util.UUID;
+import java.util.Map;
 import aloft.api.Bindings;
 import aloft.api.Notebook;
 import aloft.api.RunContext;
@@ -94,6 +97,36 @@ record NotebookView(
       return;
     }
     worker.client().callOnce((server, id) -> server.queue(id, principal(), noteId, paragraphIds));
+  }
+
+  @Override
+  public String findNote(String idOrPath) {
+    return worker
+        .client()
+        .call((server, id) -> server.findNote(id, principal(), idOrPath))
+        .getValue()
+        .getText();
+  }
+
+  @Override
+  public @Nullable Object call(String path, Map<?, ?> params, double timeoutSeconds) {
+    if (caller.forReport) {
+      throw new IllegalStateException(
+          "A report does not call other notes, since they may change what everyone shares. Use %run"
+              + " to share their code.");
+    } else if (timeoutSeconds < 0 || Double.isNaN(timeoutSeconds)) {
+      throw new IllegalArgumentException("A timeout is a number of seconds, or 0 for no limit.");
+    }
+    WireNoteCall request =
+        new WireNoteCall(
+            UUID.randomUUID().toString(),
+            principal(),
+            path,
+            PendingCalls.withinLimit(WireValues.encode(params)),
+            trusted.getAsBoolean(),
+            secrets().foundIn(params),
+            (long) Math.ceil(timeoutSeconds * 1000));
+    return new NoteCall(worker, context, request).run();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package aloft.jdbc;
 
+import java.sql.Statement;
 import aloft.api.RunFailure;
 import aloft.api.RunFailure.Position;
 import java.sql.SQLException;
@@ -19,6 +20,8 @@ final class Failures {
   /** And this in place of it, if the query fails just as its first rows are ready. */
   private static final String NO_CAUSE = "Invalid Input Error: Invalid result set";
 
+  private static final String EXPLAIN = "EXPLAIN ANALYZE ";
+
   private Failures() {}
 
   /**
@@ -32,7 +35,9 @@ final class Failures {
         session.inOwnTransaction(
             true,
             () -> {
-              session.execute("EXPLAIN ANALYZE " + sql.text());
+              try (Statement plan = Query.open(session.connection(), EXPLAIN, sql, session.dialect())) {
+                Query.execute(plan, EXPLAIN, sql);
+              }
               return false;
             });
       } catch (SQLException cause) {

@@ -102,7 +102,9 @@ final class JdbcInterpreter implements Interpreter {
       Execution execution = new Execution(session, context, limit);
       session.takeNotice().ifPresent(execution::say);
       prepare(session, execution);
-      for (Sql statement : Splitter.all(code, session.dialect())) {
+      List<Sql> statements = Splitter.all(code, session.dialect());
+      Parameters.requireValues(statements, session.dialect(), context);
+      for (Sql statement : statements) {
         context.report(views.namesOf(statement, session.database.isInMemory()));
       }
       boolean hadTransaction = session.inTransaction();
@@ -138,8 +140,7 @@ final class JdbcInterpreter implements Interpreter {
       }
       try {
         execution.run(
-            next.get(),
-            splitter.hasNext(session.dialect()) ? Showing.ALL_ROWS : Showing.FIRST_ROWS);
+            Parameters.bound(next.get(), session.dialect(), context), splitter.hasNext(session.dialect()) ? Showing.ALL_ROWS : Showing.FIRST_ROWS);
       } catch (SQLException failure) {
         throw Failures.describe(failure, next.get(), code);
       }

@@ -1,5 +1,6 @@
 package aloft.jdbc;
 
+import java.sql.PreparedStatement;
 import aloft.api.AllRows;
 import aloft.jdbc.Dialect.Trait;
 import java.sql.Connection;
@@ -37,13 +38,23 @@ final class Query implements AutoCloseable {
     this.sql = sql;
     connection = session.connection();
     dialect = session.dialect();
-    statement = connection.createStatement();
+    statement = open(connection, "", sql, dialect);
+  }
+
+  /** Returns a statement for the SQL with some words before it, such as {@code EXPLAIN}. */
+  static Statement open(Connection connection, String before, Sql sql, Dialect dialect) throws SQLException {
+    return sql.values().isEmpty() ? connection.createStatement() : Parameters.prepare(connection, before + sql.text(), sql, dialect);
+  }
+
+  /** Executes what {@link #open} has returned, and returns whether the first result has rows. */
+  static boolean execute(Statement opened, String before, Sql sql) throws SQLException {
+    return sql.values().isEmpty() ? opened.execute(before + sql.text()) : ((PreparedStatement) opened).execute();
   }
 
   /** Returns whether the first result has rows. */
   boolean execute() throws SQLException {
     statement.setFetchSize(dialect.fetchSize());
-    return statement.execute(sql.text());
+    return execute(statement, "", sql);
   }
 
   /**

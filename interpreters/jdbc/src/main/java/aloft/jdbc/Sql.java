@@ -16,8 +16,9 @@ import java.util.stream.IntStream;
  * @param tokens without comments, and placed in the paragraph's code
  * @param batch whether it may hold several statements, even without semicolons between them
  * @param keys the tokens' keys, each between two spaces. That of a string or a quoted name is empty
+ * @param values those of the question marks that stand for its {@link Parameters}
  */
-record Sql(String text, int offset, List<Token> tokens, boolean batch, String keys) {
+record Sql(String text, int offset, List<Token> tokens, boolean batch, String keys, List<Object> values) {
   static final Set<String> AFTER_A_TRANSACTIONS_BEGIN =
       Set.of(
           ";",
@@ -70,7 +71,15 @@ record Sql(String text, int offset, List<Token> tokens, boolean batch, String ke
         offset,
         tokens,
         batch,
-        tokens.stream().map(Token::key).collect(Collectors.joining(" ", " ", " ")));
+        tokens.stream().map(Token::key).collect(Collectors.joining(" ", " ", " ")), List.of());
+  }
+
+  Sql withValues(String marked, List<Object> bound) {
+    return new Sql(marked, offset, tokens, batch, keys, bound);
+  }
+
+  boolean definesRoutine() {
+    return ROUTINE.matcher(keys).lookingAt();
   }
 
   /** For a look at the words of a text that the database has written, such as a plan. */
@@ -167,7 +176,7 @@ record Sql(String text, int offset, List<Token> tokens, boolean batch, String ke
 
   /** Returns where the last statement that starts with the pattern is among the keys, or -1. */
   private int lastStatement(Pattern start) {
-    if (!batch || ROUTINE.matcher(keys).lookingAt()) {
+    if (!batch || definesRoutine()) {
       return start.matcher(keys).lookingAt() ? 0 : -1;
     }
     return start.matcher(keys).results().mapToInt(MatchResult::start).max().orElse(-1);

@@ -26,6 +26,7 @@ record WriteCheck(Session session) {
           ('random', 'random_normal', 'gen_random_uuid', 'clock_timestamp', 'timeofday', 'pg_sleep'))
       """;
 
+  private static final String POSTGRESQL_PLAN = "EXPLAIN (VERBOSE, COSTS OFF) ";
   private static final int MYSQL_VIEW_HIDDEN = 1345;
 
   /** It can be called while the statement's rows are being read. */
@@ -76,12 +77,14 @@ record WriteCheck(Session session) {
   private boolean hasWrittenOrPlansTo(Sql sql) throws SQLException, RunFailure {
     Connection connection = session.connection();
     Savepoint before = connection.setSavepoint();
-    try (Statement statement = connection.createStatement()) {
+    try (Statement statement = connection.createStatement();
+        Statement explaining = Query.open(connection, POSTGRESQL_PLAN, sql, session.dialect())) {
       if (statement.executeQuery("SELECT WHERE txid_current_if_assigned() IS NOT NULL").next()) {
         return true;
       }
       StringBuilder plan = new StringBuilder();
-      ResultSet lines = statement.executeQuery("EXPLAIN (VERBOSE, COSTS OFF) " + sql.text());
+      Query.execute(explaining, POSTGRESQL_PLAN, sql);
+      ResultSet lines = explaining.getResultSet();
       while (lines.next()) {
         plan.append(lines.getString(1)).append('\n');
       }
@@ -93,11 +96,11 @@ record WriteCheck(Session session) {
   }
 
   /** To plan a query, MySQL opens every table that its views and functions may use. */
-  private static boolean opensATableForWriting(Connection connection, Sql sql) throws SQLException {
+  private boolean opensATableForWriting(Connection connection, Sql sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute("START TRANSACTION READ ONLY");
-      try {
-        statement.execute("EXPLAIN " + sql.text());
+      try (Statement explaining = Query.open(connection, "EXPLAIN ", sql, session.dialect())) {
+        Query.execute(explaining, "EXPLAIN ", sql);
         return false;
       } catch (SQLException refused) {
         // A view's plan may be hidden from the user, but only after its tables have been opened.

@@ -1,5 +1,7 @@
 package aloft.python;
 
+import aloft.api.Parameter;
+import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import aloft.api.Bindings;
@@ -76,9 +78,16 @@ final class Calls implements PythonProcess.Listener {
       case "names" -> context.notebook().pool().names();
       case "lookUp" -> lookUp(given, context);
       case "origin" -> origin(context);
+      case "call" -> context.notebook().call(given.text(0), given.get(1, Map.class), given.get(2, Number.class).doubleValue());
+      case "parameter" -> whileRunning(context).parameter(given.text(0)).map(Parameter::text).orElse(null);
+      case "parameterNames" -> context.parameterNames();
+      case "secret" -> context.secret(given.text(0), given.text(1));
+      case "secretKeys" -> context.secretKeys();
+      case "files" -> files(given, context);
       default -> {
         switch (name) {
           case "display" -> context.show(bundle(given));
+          case "exit" -> context.exit(given.get(0));
           case "clear" -> context.clear(given.truth(0));
           case "sendTable" -> sendTable(python, given, context);
           case "show" -> show(python, given, context);
@@ -179,14 +188,27 @@ final class Calls implements PythonProcess.Listener {
         : TableBuilder.limit(context, Objects.toString(given.get(1), maxRows));
   }
 
-  private List<String> ask(Items given, RunContext context) {
+  /** Notes from Databricks tell a missing file by the exception's name in the message. */
+  private Object files(Items given, RunContext context) throws InterruptedException, RunFailure {
+    try {
+      return FileCalls.call(engine.storage(context), given);
+    } catch (IOException failure) {
+      throw new RunFailure(failure.toString());
+    }
+  }
+
+  private RunContext whileRunning(RunContext context) {
     if (!context.equals(running)) {
       throw new IllegalStateException("Only a running paragraph can read a form.");
     }
-    return context.ask(
+    return context;
+  }
+
+  private List<String> ask(Items given, RunContext context) {
+    return whileRunning(context).ask(
         new Form(
             given.text(1),
-            given.text(1),
+            given.textOr(5, given.text(1)),
             Form.Kind.valueOf(given.text(0)),
             given.truth(2),
             given.items(3).texts(),

@@ -1,5 +1,7 @@
 package aloft.python;
 
+import aloft.api.Storage;
+import aloft.api.RunFailure;
 import aloft.api.Defined;
 import aloft.api.LargeTable;
 import aloft.api.RunContext;
@@ -39,6 +41,11 @@ public interface Engine extends AutoCloseable {
   /** The columns of a table that Python has named, or the fields that a path leads to. */
   default List<Defined> columns(String reference, List<String> path) {
     return List.of();
+  }
+
+  /** The file systems of {@code dbutils.fs}. */
+  default Storage storage(RunContext context) throws InterruptedException, RunFailure {
+    throw new RunFailure("dbutils.fs is not supported without Spark. Start the paragraph with %pyspark.");
   }
 
   @Override

@@ -1,5 +1,7 @@
 package aloft.repl;
 
+import java.util.stream.Stream;
+import java.util.Objects;
 import aloft.api.Completions;
 import aloft.api.Markup;
 import aloft.api.Names;
@@ -14,6 +16,7 @@ import aloft.repl.compiler.ParagraphNames;
 import aloft.repl.compiler.ResidentCompiler;
 import aloft.repl.task.Scope;
 import aloft.repl.z.Display;
+import aloft.repl.z.Exit;
 import aloft.repl.z.Run;
 import aloft.repl.z.Runs;
 import java.io.IOException;
@@ -46,6 +49,7 @@ public final class Repl implements AutoCloseable {
   }
 
   private static final String NAME_KIND = "scala:";
+  private static final int MOST_CAUSES = 10;
 
   private final Workspace workspace;
   private final SessionCode session;
@@ -227,7 +231,9 @@ public final class Repl implements AutoCloseable {
     } else {
       workspace.owners.define(paragraph.source, context);
       try (Run run = runs.begin(context)) {
-        execute(paragraph, predefined, context, () -> runs.loadLibraries(run));
+        if (!execute(paragraph, predefined, context, () -> runs.loadLibraries(run))) {
+          return;
+        }
         var unused = compilerThread.execute(compilation.commit());
         variables.add(workspace.load(paragraph.source.wrapperClass()), compilation.definitions());
       }
@@ -269,7 +275,8 @@ public final class Repl implements AutoCloseable {
     }
   }
 
-  private void execute(
+  /** Returns false if the code has exited with success, and so has not made all its definitions. */
+  private boolean execute(
       Paragraph paragraph, Source predefined, RunContext context, Runnable afterwards)
       throws RunFailure, InterruptedException {
     Scope.beginRun();
@@ -286,12 +293,23 @@ public final class Repl implements AutoCloseable {
           context.show(new Markup(Markup.Kind.TEXT, echo.of(definition)));
         }
       }
+    return true;
     } catch (Throwable thrown) {
       if (guard.isCancelled()) {
         throw new InterruptedException("Cancelled");
+      } else if (isSuccessfulExit(thrown)) {
+        context.exit(null);
+        return false;
       }
       throw new Failures(workspace, paragraph.source).ofRunning(thrown);
     }
+  }
+
+  /** An exit in a {@code Future} or a task arrives as the cause of its failure. */
+  private static boolean isSuccessfulExit(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(MOST_CAUSES)
+        .anyMatch(cause -> cause instanceof Exit exit && exit.status() == 0);
   }
 
   /** Lets go of the session's values, after any compilation that a cancelled run left going. */

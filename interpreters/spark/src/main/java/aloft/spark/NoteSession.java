@@ -1,5 +1,8 @@
 package aloft.spark;
 
+import aloft.spark.files.HadoopStorage;
+import aloft.api.Storage;
+import org.apache.spark.sql.Row;
 import aloft.api.LargeTable;
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
@@ -34,6 +37,7 @@ public final class NoteSession implements SessionOwner, AutoCloseable {
   private volatile Predicate<String> scalaClasses = name -> false;
 
   private final Map<String, String> appliedConf = new ConcurrentHashMap<>();
+  private volatile @Nullable Dataset<Row> sqlResult;
   private volatile boolean closed;
 
   NoteSession(SparkEngine engine, NoteSessions all) {
@@ -144,6 +148,20 @@ public final class NoteSession implements SessionOwner, AutoCloseable {
         : Optional.empty();
   }
 
+  /** The result of the session's latest {@code %sql} query, which code knows as {@code _sqldf}. */
+  public Optional<Dataset<Row>> sqlResult() {
+    return Optional.ofNullable(sqlResult);
+  }
+
+  public void keepSqlResult(Dataset<Row> result) {
+    sqlResult = result;
+  }
+
+  /** The file systems as this session's settings have them. */
+  public Storage storage(RunContext context) throws InterruptedException, RunFailure {
+    return new HadoopStorage(awaitSession(context).sessionState().newHadoopConf());
+  }
+
   /** Says how to recognize the classes of this session's Scala paragraphs by their names. */
   void ownClasses(Predicate<String> classNames) {
     scalaClasses = classNames;
@@ -164,6 +182,7 @@ public final class NoteSession implements SessionOwner, AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    sqlResult = null;
     all.close(this);
     // A thread that outlives the session may still refer to it, and must not keep its Scala too.
     scalaClasses = name -> false;

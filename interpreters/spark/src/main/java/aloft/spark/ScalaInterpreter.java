@@ -21,6 +21,11 @@ final class ScalaInterpreter implements ReplInterpreter {
       import org.apache.spark.sql.functions._
       import spark.implicits._
       import spark.sql
+      def dbutils = z.databricks.dbutils
+      def display(value: Any): Unit = z.databricks.display(value)
+      def displayHTML(html: String): Unit = z.databricks.displayHTML(html)
+      def _sqldf = z.databricks.sqlResult
+      implicit def displayable(dataset: Dataset[_]): aloft.repl.z.Displayable = new aloft.repl.z.Displayable(z, dataset)
       """;
 
   private final NoteSession note;

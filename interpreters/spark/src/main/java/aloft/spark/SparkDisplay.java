@@ -1,5 +1,6 @@
 package aloft.spark;
 
+import aloft.api.Storage;
 import aloft.api.AllRows;
 import aloft.api.Defined;
 import aloft.api.LargeTable;
@@ -64,6 +65,16 @@ record SparkDisplay(NoteSession note) implements Display {
   public Runnable captureThreadState() {
     SparkSession session = SparkSession.active();
     return () -> SparkSession.setActiveSession(session);
+  }
+
+  @Override
+  public Storage storage(RunContext context) throws Exception {
+    return note.storage(context);
+  }
+
+  @Override
+  public Optional<Object> sqlResult() {
+    return note.sqlResult().map(Object.class::cast);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package aloft.spark;
 
+import aloft.spark.files.FsInterpreter;
 import aloft.api.Defined;
 import aloft.api.Interpreter;
 import aloft.api.InterpreterGroup;
@@ -96,6 +97,7 @@ public final class SparkGroup implements InterpreterGroup {
               unopenedScala.remove(session), () -> new ScalaInterpreter(session, compiler));
       case "sql" -> new SqlInterpreter(session);
       case "pyspark" -> PySpark.open(session, dataFolder, this::startSpark);
+      case "fs" -> new FsInterpreter(session);
       case "r" -> SparkR.open(session);
       default ->
           throw new IllegalArgumentException("Spark has no interpreter named " + interpreterName);

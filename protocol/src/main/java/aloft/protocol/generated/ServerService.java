@@ -61,6 +61,18 @@ public class ServerService {
 
     public void queue(long callId, WirePrincipal caller, java.lang.String noteId, java.util.List<java.lang.String> paragraphIds) throws org.apache.thrift.TException;
 
+    public void findNote(long callId, WirePrincipal caller, java.lang.String idOrPath) throws org.apache.thrift.TException;
+
+    public void startCall(long callId, WireNoteCall request) throws org.apache.thrift.TException;
+
+    public void awaitCall(long callId, java.lang.String handle) throws org.apache.thrift.TException;
+
+    public void closeCall(java.lang.String handle) throws org.apache.thrift.TException;
+
+    public void readSecret(long callId, java.lang.String runId, java.lang.String scope, java.lang.String key) throws org.apache.thrift.TException;
+
+    public void listSecrets(long callId, java.lang.String runId) throws org.apache.thrift.TException;
+
     public void bind(long callId, WirePrincipal caller, WireKey key, WireValue value) throws org.apache.thrift.TException;
 
     public void unbind(long callId, WirePrincipal caller, WireKey key) throws org.apache.thrift.TException;
@@ -128,6 +140,18 @@ public class ServerService {
     public void listParagraphs(long callId, WirePrincipal caller, java.lang.String noteId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void queue(long callId, WirePrincipal caller, java.lang.String noteId, java.util.List<java.lang.String> paragraphIds, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void findNote(long callId, WirePrincipal caller, java.lang.String idOrPath, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void startCall(long callId, WireNoteCall request, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void awaitCall(long callId, java.lang.String handle, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void closeCall(java.lang.String handle, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void readSecret(long callId, java.lang.String runId, java.lang.String scope, java.lang.String key, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
+
+    public void listSecrets(long callId, java.lang.String runId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
     public void bind(long callId, WirePrincipal caller, WireKey key, WireValue value, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException;
 
@@ -533,6 +557,92 @@ public class ServerService {
       args.setNoteId(noteId);
       args.setParagraphIds(paragraphIds);
       sendBaseOneway("queue", args);
+    }
+
+    @Override
+    public void findNote(long callId, WirePrincipal caller, java.lang.String idOrPath) throws org.apache.thrift.TException
+    {
+      send_findNote(callId, caller, idOrPath);
+    }
+
+    public void send_findNote(long callId, WirePrincipal caller, java.lang.String idOrPath) throws org.apache.thrift.TException
+    {
+      findNote_args args = new findNote_args();
+      args.setCallId(callId);
+      args.setCaller(caller);
+      args.setIdOrPath(idOrPath);
+      sendBaseOneway("findNote", args);
+    }
+
+    @Override
+    public void startCall(long callId, WireNoteCall request) throws org.apache.thrift.TException
+    {
+      send_startCall(callId, request);
+    }
+
+    public void send_startCall(long callId, WireNoteCall request) throws org.apache.thrift.TException
+    {
+      startCall_args args = new startCall_args();
+      args.setCallId(callId);
+      args.setRequest(request);
+      sendBaseOneway("startCall", args);
+    }
+
+    @Override
+    public void awaitCall(long callId, java.lang.String handle) throws org.apache.thrift.TException
+    {
+      send_awaitCall(callId, handle);
+    }
+
+    public void send_awaitCall(long callId, java.lang.String handle) throws org.apache.thrift.TException
+    {
+      awaitCall_args args = new awaitCall_args();
+      args.setCallId(callId);
+      args.setHandle(handle);
+      sendBaseOneway("awaitCall", args);
+    }
+
+    @Override
+    public void closeCall(java.lang.String handle) throws org.apache.thrift.TException
+    {
+      send_closeCall(handle);
+    }
+
+    public void send_closeCall(java.lang.String handle) throws org.apache.thrift.TException
+    {
+      closeCall_args args = new closeCall_args();
+      args.setHandle(handle);
+      sendBaseOneway("closeCall", args);
+    }
+
+    @Override
+    public void readSecret(long callId, java.lang.String runId, java.lang.String scope, java.lang.String key) throws org.apache.thrift.TException
+    {
+      send_readSecret(callId, runId, scope, key);
+    }
+
+    public void send_readSecret(long callId, java.lang.String runId, java.lang.String scope, java.lang.String key) throws org.apache.thrift.TException
+    {
+      readSecret_args args = new readSecret_args();
+      args.setCallId(callId);
+      args.setRunId(runId);
+      args.setScope(scope);
+      args.setKey(key);
+      sendBaseOneway("readSecret", args);
+    }
+
+    @Override
+    public void listSecrets(long callId, java.lang.String runId) throws org.apache.thrift.TException
+    {
+      send_listSecrets(callId, runId);
+    }
+
+    public void send_listSecrets(long callId, java.lang.String runId) throws org.apache.thrift.TException
+    {
+      listSecrets_args args = new listSecrets_args();
+      args.setCallId(callId);
+      args.setRunId(runId);
+      sendBaseOneway("listSecrets", args);
     }
 
     @Override
@@ -1667,6 +1777,240 @@ public class ServerService {
     }
 
     @Override
+    public void findNote(long callId, WirePrincipal caller, java.lang.String idOrPath, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      findNote_call method_call = new findNote_call(callId, caller, idOrPath, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class findNote_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long callId;
+      private WirePrincipal caller;
+      private java.lang.String idOrPath;
+      public findNote_call(long callId, WirePrincipal caller, java.lang.String idOrPath, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.callId = callId;
+        this.caller = caller;
+        this.idOrPath = idOrPath;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("findNote", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        findNote_args args = new findNote_args();
+        args.setCallId(callId);
+        args.setCaller(caller);
+        args.setIdOrPath(idOrPath);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void startCall(long callId, WireNoteCall request, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      startCall_call method_call = new startCall_call(callId, request, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class startCall_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long callId;
+      private WireNoteCall request;
+      public startCall_call(long callId, WireNoteCall request, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.callId = callId;
+        this.request = request;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("startCall", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        startCall_args args = new startCall_args();
+        args.setCallId(callId);
+        args.setRequest(request);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void awaitCall(long callId, java.lang.String handle, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      awaitCall_call method_call = new awaitCall_call(callId, handle, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class awaitCall_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long callId;
+      private java.lang.String handle;
+      public awaitCall_call(long callId, java.lang.String handle, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.callId = callId;
+        this.handle = handle;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("awaitCall", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        awaitCall_args args = new awaitCall_args();
+        args.setCallId(callId);
+        args.setHandle(handle);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void closeCall(java.lang.String handle, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      closeCall_call method_call = new closeCall_call(handle, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class closeCall_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private java.lang.String handle;
+      public closeCall_call(java.lang.String handle, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.handle = handle;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("closeCall", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        closeCall_args args = new closeCall_args();
+        args.setHandle(handle);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void readSecret(long callId, java.lang.String runId, java.lang.String scope, java.lang.String key, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      readSecret_call method_call = new readSecret_call(callId, runId, scope, key, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class readSecret_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long callId;
+      private java.lang.String runId;
+      private java.lang.String scope;
+      private java.lang.String key;
+      public readSecret_call(long callId, java.lang.String runId, java.lang.String scope, java.lang.String key, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.callId = callId;
+        this.runId = runId;
+        this.scope = scope;
+        this.key = key;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("readSecret", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        readSecret_args args = new readSecret_args();
+        args.setCallId(callId);
+        args.setRunId(runId);
+        args.setScope(scope);
+        args.setKey(key);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
+    public void listSecrets(long callId, java.lang.String runId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+      checkReady();
+      listSecrets_call method_call = new listSecrets_call(callId, runId, resultHandler, this, ___protocolFactory, ___transport);
+      this.___currentMethod = method_call;
+      ___manager.call(method_call);
+    }
+
+    public static class listSecrets_call extends org.apache.thrift.async.TAsyncMethodCall<Void> {
+      private long callId;
+      private java.lang.String runId;
+      public listSecrets_call(long callId, java.lang.String runId, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler, org.apache.thrift.async.TAsyncClient client, org.apache.thrift.protocol.TProtocolFactory protocolFactory, org.apache.thrift.transport.TNonblockingTransport transport) throws org.apache.thrift.TException {
+        super(client, protocolFactory, transport, resultHandler, true);
+        this.callId = callId;
+        this.runId = runId;
+      }
+
+      @Override
+      public void write_args(org.apache.thrift.protocol.TProtocol prot) throws org.apache.thrift.TException {
+        prot.writeMessageBegin(new org.apache.thrift.protocol.TMessage("listSecrets", org.apache.thrift.protocol.TMessageType.ONEWAY, 0));
+        listSecrets_args args = new listSecrets_args();
+        args.setCallId(callId);
+        args.setRunId(runId);
+        args.write(prot);
+        prot.writeMessageEnd();
+      }
+
+      @Override
+      public Void getResult() throws org.apache.thrift.TException {
+        if (getState() != org.apache.thrift.async.TAsyncMethodCall.State.RESPONSE_READ) {
+          throw new java.lang.IllegalStateException("Method call not finished!");
+        }
+        org.apache.thrift.transport.TMemoryInputTransport memoryTransport = new org.apache.thrift.transport.TMemoryInputTransport(getFrameBuffer().array());
+        org.apache.thrift.protocol.TProtocol prot = client.getProtocolFactory().getProtocol(memoryTransport);
+        return null;
+      }
+    }
+
+    @Override
     public void bind(long callId, WirePrincipal caller, WireKey key, WireValue value, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
       checkReady();
       bind_call method_call = new bind_call(callId, caller, key, value, resultHandler, this, ___protocolFactory, ___transport);
@@ -2000,6 +2344,12 @@ public class ServerService {
       processMap.put("closeTable", new closeTable());
       processMap.put("listParagraphs", new listParagraphs());
       processMap.put("queue", new queue());
+      processMap.put("findNote", new findNote());
+      processMap.put("startCall", new startCall());
+      processMap.put("awaitCall", new awaitCall());
+      processMap.put("closeCall", new closeCall());
+      processMap.put("readSecret", new readSecret());
+      processMap.put("listSecrets", new listSecrets());
       processMap.put("bind", new bind());
       processMap.put("unbind", new unbind());
       processMap.put("lookUp", new lookUp());
@@ -2685,6 +3035,168 @@ public class ServerService {
       }
     }
 
+    public static class findNote<I extends Iface> extends org.apache.thrift.ProcessFunction<I, findNote_args> {
+      public findNote() {
+        super("findNote");
+      }
+
+      @Override
+      public findNote_args getEmptyArgsInstance() {
+        return new findNote_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, findNote_args args) throws org.apache.thrift.TException {
+        iface.findNote(args.callId, args.caller, args.idOrPath);
+        return null;
+      }
+    }
+
+    public static class startCall<I extends Iface> extends org.apache.thrift.ProcessFunction<I, startCall_args> {
+      public startCall() {
+        super("startCall");
+      }
+
+      @Override
+      public startCall_args getEmptyArgsInstance() {
+        return new startCall_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, startCall_args args) throws org.apache.thrift.TException {
+        iface.startCall(args.callId, args.request);
+        return null;
+      }
+    }
+
+    public static class awaitCall<I extends Iface> extends org.apache.thrift.ProcessFunction<I, awaitCall_args> {
+      public awaitCall() {
+        super("awaitCall");
+      }
+
+      @Override
+      public awaitCall_args getEmptyArgsInstance() {
+        return new awaitCall_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, awaitCall_args args) throws org.apache.thrift.TException {
+        iface.awaitCall(args.callId, args.handle);
+        return null;
+      }
+    }
+
+    public static class closeCall<I extends Iface> extends org.apache.thrift.ProcessFunction<I, closeCall_args> {
+      public closeCall() {
+        super("closeCall");
+      }
+
+      @Override
+      public closeCall_args getEmptyArgsInstance() {
+        return new closeCall_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, closeCall_args args) throws org.apache.thrift.TException {
+        iface.closeCall(args.handle);
+        return null;
+      }
+    }
+
+    public static class readSecret<I extends Iface> extends org.apache.thrift.ProcessFunction<I, readSecret_args> {
+      public readSecret() {
+        super("readSecret");
+      }
+
+      @Override
+      public readSecret_args getEmptyArgsInstance() {
+        return new readSecret_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, readSecret_args args) throws org.apache.thrift.TException {
+        iface.readSecret(args.callId, args.runId, args.scope, args.key);
+        return null;
+      }
+    }
+
+    public static class listSecrets<I extends Iface> extends org.apache.thrift.ProcessFunction<I, listSecrets_args> {
+      public listSecrets() {
+        super("listSecrets");
+      }
+
+      @Override
+      public listSecrets_args getEmptyArgsInstance() {
+        return new listSecrets_args();
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      protected boolean rethrowUnhandledExceptions() {
+        return false;
+      }
+
+      @Override
+      public org.apache.thrift.TBase getResult(I iface, listSecrets_args args) throws org.apache.thrift.TException {
+        iface.listSecrets(args.callId, args.runId);
+        return null;
+      }
+    }
+
     public static class bind<I extends Iface> extends org.apache.thrift.ProcessFunction<I, bind_args> {
       public bind() {
         super("bind");
@@ -2912,6 +3424,12 @@ public class ServerService {
       processMap.put("closeTable", new closeTable());
       processMap.put("listParagraphs", new listParagraphs());
       processMap.put("queue", new queue());
+      processMap.put("findNote", new findNote());
+      processMap.put("startCall", new startCall());
+      processMap.put("awaitCall", new awaitCall());
+      processMap.put("closeCall", new closeCall());
+      processMap.put("readSecret", new readSecret());
+      processMap.put("listSecrets", new listSecrets());
       processMap.put("bind", new bind());
       processMap.put("unbind", new unbind());
       processMap.put("lookUp", new lookUp());
@@ -3922,6 +4440,246 @@ public class ServerService {
       }
     }
 
+    public static class findNote<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, findNote_args, Void> {
+      public findNote() {
+        super("findNote");
+      }
+
+      @Override
+      public findNote_args getEmptyArgsInstance() {
+        return new findNote_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, findNote_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.findNote(args.callId, args.caller, args.idOrPath,resultHandler);
+      }
+    }
+
+    public static class startCall<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, startCall_args, Void> {
+      public startCall() {
+        super("startCall");
+      }
+
+      @Override
+      public startCall_args getEmptyArgsInstance() {
+        return new startCall_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, startCall_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.startCall(args.callId, args.request,resultHandler);
+      }
+    }
+
+    public static class awaitCall<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, awaitCall_args, Void> {
+      public awaitCall() {
+        super("awaitCall");
+      }
+
+      @Override
+      public awaitCall_args getEmptyArgsInstance() {
+        return new awaitCall_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, awaitCall_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.awaitCall(args.callId, args.handle,resultHandler);
+      }
+    }
+
+    public static class closeCall<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, closeCall_args, Void> {
+      public closeCall() {
+        super("closeCall");
+      }
+
+      @Override
+      public closeCall_args getEmptyArgsInstance() {
+        return new closeCall_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, closeCall_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.closeCall(args.handle,resultHandler);
+      }
+    }
+
+    public static class readSecret<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, readSecret_args, Void> {
+      public readSecret() {
+        super("readSecret");
+      }
+
+      @Override
+      public readSecret_args getEmptyArgsInstance() {
+        return new readSecret_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, readSecret_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.readSecret(args.callId, args.runId, args.scope, args.key,resultHandler);
+      }
+    }
+
+    public static class listSecrets<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, listSecrets_args, Void> {
+      public listSecrets() {
+        super("listSecrets");
+      }
+
+      @Override
+      public listSecrets_args getEmptyArgsInstance() {
+        return new listSecrets_args();
+      }
+
+      @Override
+      public org.apache.thrift.async.AsyncMethodCallback<Void> getResultHandler(final org.apache.thrift.server.AbstractNonblockingServer.AsyncFrameBuffer fb, final int seqid) {
+        final org.apache.thrift.AsyncProcessFunction fcall = this;
+        return new org.apache.thrift.async.AsyncMethodCallback<Void>() { 
+          @Override
+          public void onComplete(Void o) {
+          }
+          @Override
+          public void onError(java.lang.Exception e) {
+            if (e instanceof org.apache.thrift.transport.TTransportException) {
+              _LOGGER.error("TTransportException inside handler", e);
+              fb.close();
+            } else {
+              _LOGGER.error("Exception inside oneway handler", e);
+            }
+          }
+        };
+      }
+
+      @Override
+      protected boolean isOneway() {
+        return true;
+      }
+
+      @Override
+      public void start(I iface, listSecrets_args args, org.apache.thrift.async.AsyncMethodCallback<Void> resultHandler) throws org.apache.thrift.TException {
+        iface.listSecrets(args.callId, args.runId,resultHandler);
+      }
+    }
+
     public static class bind<I extends AsyncIface> extends org.apache.thrift.AsyncProcessFunction<I, bind_args, Void> {
       public bind() {
         super("bind");
@@ -4811,13 +5569,13 @@ public class ServerService {
             case 3: // RUN_IDS
               if (schemeField.type == org.apache.thrift.protocol.TType.SET) {
                 {
-                  org.apache.thrift.protocol.TSet _set276 = iprot.readSetBegin();
-                  struct.runIds = new java.util.HashSet<java.lang.String>(2*_set276.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem277;
-                  for (int _i278 = 0; _i278 < _set276.size; ++_i278)
+                  org.apache.thrift.protocol.TSet _set300 = iprot.readSetBegin();
+                  struct.runIds = new java.util.HashSet<java.lang.String>(2*_set300.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem301;
+                  for (int _i302 = 0; _i302 < _set300.size; ++_i302)
                   {
-                    _elem277 = iprot.readString();
-                    struct.runIds.add(_elem277);
+                    _elem301 = iprot.readString();
+                    struct.runIds.add(_elem301);
                   }
                   iprot.readSetEnd();
                 }
@@ -4829,14 +5587,14 @@ public class ServerService {
             case 4: // POOL
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list279 = iprot.readListBegin();
-                  struct.pool = new java.util.ArrayList<WirePoolEntry>(_list279.size);
-                  @org.apache.thrift.annotation.Nullable WirePoolEntry _elem280;
-                  for (int _i281 = 0; _i281 < _list279.size; ++_i281)
+                  org.apache.thrift.protocol.TList _list303 = iprot.readListBegin();
+                  struct.pool = new java.util.ArrayList<WirePoolEntry>(_list303.size);
+                  @org.apache.thrift.annotation.Nullable WirePoolEntry _elem304;
+                  for (int _i305 = 0; _i305 < _list303.size; ++_i305)
                   {
-                    _elem280 = new WirePoolEntry();
-                    _elem280.read(iprot);
-                    struct.pool.add(_elem280);
+                    _elem304 = new WirePoolEntry();
+                    _elem304.read(iprot);
+                    struct.pool.add(_elem304);
                   }
                   iprot.readListEnd();
                 }
@@ -4873,9 +5631,9 @@ public class ServerService {
           oprot.writeFieldBegin(RUN_IDS_FIELD_DESC);
           {
             oprot.writeSetBegin(new org.apache.thrift.protocol.TSet(org.apache.thrift.protocol.TType.STRING, struct.runIds.size()));
-            for (java.lang.String _iter282 : struct.runIds)
+            for (java.lang.String _iter306 : struct.runIds)
             {
-              oprot.writeString(_iter282);
+              oprot.writeString(_iter306);
             }
             oprot.writeSetEnd();
           }
@@ -4885,9 +5643,9 @@ public class ServerService {
           oprot.writeFieldBegin(POOL_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.pool.size()));
-            for (WirePoolEntry _iter283 : struct.pool)
+            for (WirePoolEntry _iter307 : struct.pool)
             {
-              _iter283.write(oprot);
+              _iter307.write(oprot);
             }
             oprot.writeListEnd();
           }
@@ -4934,18 +5692,18 @@ public class ServerService {
         if (struct.isSetRunIds()) {
           {
             oprot.writeI32(struct.runIds.size());
-            for (java.lang.String _iter284 : struct.runIds)
+            for (java.lang.String _iter308 : struct.runIds)
             {
-              oprot.writeString(_iter284);
+              oprot.writeString(_iter308);
             }
           }
         }
         if (struct.isSetPool()) {
           {
             oprot.writeI32(struct.pool.size());
-            for (WirePoolEntry _iter285 : struct.pool)
+            for (WirePoolEntry _iter309 : struct.pool)
             {
-              _iter285.write(oprot);
+              _iter309.write(oprot);
             }
           }
         }
@@ -4965,27 +5723,27 @@ public class ServerService {
         }
         if (incoming.get(2)) {
           {
-            org.apache.thrift.protocol.TSet _set286 = iprot.readSetBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.runIds = new java.util.HashSet<java.lang.String>(2*_set286.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem287;
-            for (int _i288 = 0; _i288 < _set286.size; ++_i288)
+            org.apache.thrift.protocol.TSet _set310 = iprot.readSetBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.runIds = new java.util.HashSet<java.lang.String>(2*_set310.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem311;
+            for (int _i312 = 0; _i312 < _set310.size; ++_i312)
             {
-              _elem287 = iprot.readString();
-              struct.runIds.add(_elem287);
+              _elem311 = iprot.readString();
+              struct.runIds.add(_elem311);
             }
           }
           struct.setRunIdsIsSet(true);
         }
         if (incoming.get(3)) {
           {
-            org.apache.thrift.protocol.TList _list289 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-            struct.pool = new java.util.ArrayList<WirePoolEntry>(_list289.size);
-            @org.apache.thrift.annotation.Nullable WirePoolEntry _elem290;
-            for (int _i291 = 0; _i291 < _list289.size; ++_i291)
+            org.apache.thrift.protocol.TList _list313 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+            struct.pool = new java.util.ArrayList<WirePoolEntry>(_list313.size);
+            @org.apache.thrift.annotation.Nullable WirePoolEntry _elem314;
+            for (int _i315 = 0; _i315 < _list313.size; ++_i315)
             {
-              _elem290 = new WirePoolEntry();
-              _elem290.read(iprot);
-              struct.pool.add(_elem290);
+              _elem314 = new WirePoolEntry();
+              _elem314.read(iprot);
+              struct.pool.add(_elem314);
             }
           }
           struct.setPoolIsSet(true);
@@ -9378,14 +10136,14 @@ public class ServerService {
             case 2: // JOBS
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list292 = iprot.readListBegin();
-                  struct.jobs = new java.util.ArrayList<WireJob>(_list292.size);
-                  @org.apache.thrift.annotation.Nullable WireJob _elem293;
-                  for (int _i294 = 0; _i294 < _list292.size; ++_i294)
+                  org.apache.thrift.protocol.TList _list316 = iprot.readListBegin();
+                  struct.jobs = new java.util.ArrayList<WireJob>(_list316.size);
+                  @org.apache.thrift.annotation.Nullable WireJob _elem317;
+                  for (int _i318 = 0; _i318 < _list316.size; ++_i318)
                   {
-                    _elem293 = new WireJob();
-                    _elem293.read(iprot);
-                    struct.jobs.add(_elem293);
+                    _elem317 = new WireJob();
+                    _elem317.read(iprot);
+                    struct.jobs.add(_elem317);
                   }
                   iprot.readListEnd();
                 }
@@ -9419,9 +10177,9 @@ public class ServerService {
           oprot.writeFieldBegin(JOBS_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.jobs.size()));
-            for (WireJob _iter295 : struct.jobs)
+            for (WireJob _iter319 : struct.jobs)
             {
-              _iter295.write(oprot);
+              _iter319.write(oprot);
             }
             oprot.writeListEnd();
           }
@@ -9459,9 +10217,9 @@ public class ServerService {
         if (struct.isSetJobs()) {
           {
             oprot.writeI32(struct.jobs.size());
-            for (WireJob _iter296 : struct.jobs)
+            for (WireJob _iter320 : struct.jobs)
             {
-              _iter296.write(oprot);
+              _iter320.write(oprot);
             }
           }
         }
@@ -9477,14 +10235,14 @@ public class ServerService {
         }
         if (incoming.get(1)) {
           {
-            org.apache.thrift.protocol.TList _list297 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-            struct.jobs = new java.util.ArrayList<WireJob>(_list297.size);
-            @org.apache.thrift.annotation.Nullable WireJob _elem298;
-            for (int _i299 = 0; _i299 < _list297.size; ++_i299)
+            org.apache.thrift.protocol.TList _list321 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+            struct.jobs = new java.util.ArrayList<WireJob>(_list321.size);
+            @org.apache.thrift.annotation.Nullable WireJob _elem322;
+            for (int _i323 = 0; _i323 < _list321.size; ++_i323)
             {
-              _elem298 = new WireJob();
-              _elem298.read(iprot);
-              struct.jobs.add(_elem298);
+              _elem322 = new WireJob();
+              _elem322.read(iprot);
+              struct.jobs.add(_elem322);
             }
           }
           struct.setJobsIsSet(true);
@@ -18187,13 +18945,13 @@ public class ServerService {
             case 4: // PARAGRAPH_IDS
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list300 = iprot.readListBegin();
-                  struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list300.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem301;
-                  for (int _i302 = 0; _i302 < _list300.size; ++_i302)
+                  org.apache.thrift.protocol.TList _list324 = iprot.readListBegin();
+                  struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list324.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem325;
+                  for (int _i326 = 0; _i326 < _list324.size; ++_i326)
                   {
-                    _elem301 = iprot.readString();
-                    struct.paragraphIds.add(_elem301);
+                    _elem325 = iprot.readString();
+                    struct.paragraphIds.add(_elem325);
                   }
                   iprot.readListEnd();
                 }
@@ -18235,9 +18993,9 @@ public class ServerService {
           oprot.writeFieldBegin(PARAGRAPH_IDS_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.paragraphIds.size()));
-            for (java.lang.String _iter303 : struct.paragraphIds)
+            for (java.lang.String _iter327 : struct.paragraphIds)
             {
-              oprot.writeString(_iter303);
+              oprot.writeString(_iter327);
             }
             oprot.writeListEnd();
           }
@@ -18287,9 +19045,9 @@ public class ServerService {
         if (struct.isSetParagraphIds()) {
           {
             oprot.writeI32(struct.paragraphIds.size());
-            for (java.lang.String _iter304 : struct.paragraphIds)
+            for (java.lang.String _iter328 : struct.paragraphIds)
             {
-              oprot.writeString(_iter304);
+              oprot.writeString(_iter328);
             }
           }
         }
@@ -18314,16 +19072,3115 @@ public class ServerService {
         }
         if (incoming.get(3)) {
           {
-            org.apache.thrift.protocol.TList _list305 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list305.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem306;
-            for (int _i307 = 0; _i307 < _list305.size; ++_i307)
+            org.apache.thrift.protocol.TList _list329 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.paragraphIds = new java.util.ArrayList<java.lang.String>(_list329.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem330;
+            for (int _i331 = 0; _i331 < _list329.size; ++_i331)
             {
-              _elem306 = iprot.readString();
-              struct.paragraphIds.add(_elem306);
+              _elem330 = iprot.readString();
+              struct.paragraphIds.add(_elem330);
             }
           }
           struct.setParagraphIdsIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class findNote_args implements org.apache.thrift.TBase<findNote_args, findNote_args._Fields>, java.io.Serializable, Cloneable, Comparable<findNote_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("findNote_args");
+
+    private static final org.apache.thrift.protocol.TField CALL_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("callId", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField CALLER_FIELD_DESC = new org.apache.thrift.protocol.TField("caller", org.apache.thrift.protocol.TType.STRUCT, (short)2);
+    private static final org.apache.thrift.protocol.TField ID_OR_PATH_FIELD_DESC = new org.apache.thrift.protocol.TField("idOrPath", org.apache.thrift.protocol.TType.STRING, (short)3);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new findNote_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new findNote_argsTupleSchemeFactory();
+
+    public long callId; // required
+    public @org.apache.thrift.annotation.Nullable WirePrincipal caller; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String idOrPath; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      CALL_ID((short)1, "callId"),
+      CALLER((short)2, "caller"),
+      ID_OR_PATH((short)3, "idOrPath");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // CALL_ID
+            return CALL_ID;
+          case 2: // CALLER
+            return CALLER;
+          case 3: // ID_OR_PATH
+            return ID_OR_PATH;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __CALLID_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.CALL_ID, new org.apache.thrift.meta_data.FieldMetaData("callId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.CALLER, new org.apache.thrift.meta_data.FieldMetaData("caller", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.StructMetaData(org.apache.thrift.protocol.TType.STRUCT, WirePrincipal.class)));
+      tmpMap.put(_Fields.ID_OR_PATH, new org.apache.thrift.meta_data.FieldMetaData("idOrPath", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(findNote_args.class, metaDataMap);
+    }
+
+    public findNote_args() {
+    }
+
+    public findNote_args(
+      long callId,
+      WirePrincipal caller,
+      java.lang.String idOrPath)
+    {
+      this();
+      this.callId = callId;
+      setCallIdIsSet(true);
+      this.caller = caller;
+      this.idOrPath = idOrPath;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public findNote_args(findNote_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.callId = other.callId;
+      if (other.isSetCaller()) {
+        this.caller = new WirePrincipal(other.caller);
+      }
+      if (other.isSetIdOrPath()) {
+        this.idOrPath = other.idOrPath;
+      }
+    }
+
+    @Override
+    public findNote_args deepCopy() {
+      return new findNote_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setCallIdIsSet(false);
+      this.callId = 0;
+      this.caller = null;
+      this.idOrPath = null;
+    }
+
+    public long getCallId() {
+      return this.callId;
+    }
+
+    public findNote_args setCallId(long callId) {
+      this.callId = callId;
+      setCallIdIsSet(true);
+      return this;
+    }
+
+    public void unsetCallId() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    /** Returns true if field callId is set (has been assigned a value) and false otherwise */
+    public boolean isSetCallId() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    public void setCallIdIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CALLID_ISSET_ID, value);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public WirePrincipal getCaller() {
+      return this.caller;
+    }
+
+    public findNote_args setCaller(@org.apache.thrift.annotation.Nullable WirePrincipal caller) {
+      this.caller = caller;
+      return this;
+    }
+
+    public void unsetCaller() {
+      this.caller = null;
+    }
+
+    /** Returns true if field caller is set (has been assigned a value) and false otherwise */
+    public boolean isSetCaller() {
+      return this.caller != null;
+    }
+
+    public void setCallerIsSet(boolean value) {
+      if (!value) {
+        this.caller = null;
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getIdOrPath() {
+      return this.idOrPath;
+    }
+
+    public findNote_args setIdOrPath(@org.apache.thrift.annotation.Nullable java.lang.String idOrPath) {
+      this.idOrPath = idOrPath;
+      return this;
+    }
+
+    public void unsetIdOrPath() {
+      this.idOrPath = null;
+    }
+
+    /** Returns true if field idOrPath is set (has been assigned a value) and false otherwise */
+    public boolean isSetIdOrPath() {
+      return this.idOrPath != null;
+    }
+
+    public void setIdOrPathIsSet(boolean value) {
+      if (!value) {
+        this.idOrPath = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case CALL_ID:
+        if (value == null) {
+          unsetCallId();
+        } else {
+          setCallId((java.lang.Long)value);
+        }
+        break;
+
+      case CALLER:
+        if (value == null) {
+          unsetCaller();
+        } else {
+          setCaller((WirePrincipal)value);
+        }
+        break;
+
+      case ID_OR_PATH:
+        if (value == null) {
+          unsetIdOrPath();
+        } else {
+          setIdOrPath((java.lang.String)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case CALL_ID:
+        return getCallId();
+
+      case CALLER:
+        return getCaller();
+
+      case ID_OR_PATH:
+        return getIdOrPath();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case CALL_ID:
+        return isSetCallId();
+      case CALLER:
+        return isSetCaller();
+      case ID_OR_PATH:
+        return isSetIdOrPath();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof findNote_args)
+        return this.equals((findNote_args)that);
+      return false;
+    }
+
+    public boolean equals(findNote_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_callId = true;
+      boolean that_present_callId = true;
+      if (this_present_callId || that_present_callId) {
+        if (!(this_present_callId && that_present_callId))
+          return false;
+        if (this.callId != that.callId)
+          return false;
+      }
+
+      boolean this_present_caller = true && this.isSetCaller();
+      boolean that_present_caller = true && that.isSetCaller();
+      if (this_present_caller || that_present_caller) {
+        if (!(this_present_caller && that_present_caller))
+          return false;
+        if (!this.caller.equals(that.caller))
+          return false;
+      }
+
+      boolean this_present_idOrPath = true && this.isSetIdOrPath();
+      boolean that_present_idOrPath = true && that.isSetIdOrPath();
+      if (this_present_idOrPath || that_present_idOrPath) {
+        if (!(this_present_idOrPath && that_present_idOrPath))
+          return false;
+        if (!this.idOrPath.equals(that.idOrPath))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(callId);
+
+      hashCode = hashCode * 8191 + ((isSetCaller()) ? 131071 : 524287);
+      if (isSetCaller())
+        hashCode = hashCode * 8191 + caller.hashCode();
+
+      hashCode = hashCode * 8191 + ((isSetIdOrPath()) ? 131071 : 524287);
+      if (isSetIdOrPath())
+        hashCode = hashCode * 8191 + idOrPath.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(findNote_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetCallId(), other.isSetCallId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCallId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.callId, other.callId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetCaller(), other.isSetCaller());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCaller()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.caller, other.caller);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetIdOrPath(), other.isSetIdOrPath());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetIdOrPath()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.idOrPath, other.idOrPath);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("findNote_args(");
+      boolean first = true;
+
+      sb.append("callId:");
+      sb.append(this.callId);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("caller:");
+      if (this.caller == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.caller);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("idOrPath:");
+      if (this.idOrPath == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.idOrPath);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+      if (caller != null) {
+        caller.validate();
+      }
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class findNote_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public findNote_argsStandardScheme getScheme() {
+        return new findNote_argsStandardScheme();
+      }
+    }
+
+    private static class findNote_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<findNote_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, findNote_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // CALL_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.callId = iprot.readI64();
+                struct.setCallIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // CALLER
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRUCT) {
+                struct.caller = new WirePrincipal();
+                struct.caller.read(iprot);
+                struct.setCallerIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 3: // ID_OR_PATH
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.idOrPath = iprot.readString();
+                struct.setIdOrPathIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, findNote_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(CALL_ID_FIELD_DESC);
+        oprot.writeI64(struct.callId);
+        oprot.writeFieldEnd();
+        if (struct.caller != null) {
+          oprot.writeFieldBegin(CALLER_FIELD_DESC);
+          struct.caller.write(oprot);
+          oprot.writeFieldEnd();
+        }
+        if (struct.idOrPath != null) {
+          oprot.writeFieldBegin(ID_OR_PATH_FIELD_DESC);
+          oprot.writeString(struct.idOrPath);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class findNote_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public findNote_argsTupleScheme getScheme() {
+        return new findNote_argsTupleScheme();
+      }
+    }
+
+    private static class findNote_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<findNote_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, findNote_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetCallId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetCaller()) {
+          optionals.set(1);
+        }
+        if (struct.isSetIdOrPath()) {
+          optionals.set(2);
+        }
+        oprot.writeBitSet(optionals, 3);
+        if (struct.isSetCallId()) {
+          oprot.writeI64(struct.callId);
+        }
+        if (struct.isSetCaller()) {
+          struct.caller.write(oprot);
+        }
+        if (struct.isSetIdOrPath()) {
+          oprot.writeString(struct.idOrPath);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, findNote_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(3);
+        if (incoming.get(0)) {
+          struct.callId = iprot.readI64();
+          struct.setCallIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.caller = new WirePrincipal();
+          struct.caller.read(iprot);
+          struct.setCallerIsSet(true);
+        }
+        if (incoming.get(2)) {
+          struct.idOrPath = iprot.readString();
+          struct.setIdOrPathIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class startCall_args implements org.apache.thrift.TBase<startCall_args, startCall_args._Fields>, java.io.Serializable, Cloneable, Comparable<startCall_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("startCall_args");
+
+    private static final org.apache.thrift.protocol.TField CALL_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("callId", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField REQUEST_FIELD_DESC = new org.apache.thrift.protocol.TField("request", org.apache.thrift.protocol.TType.STRUCT, (short)2);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new startCall_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new startCall_argsTupleSchemeFactory();
+
+    public long callId; // required
+    public @org.apache.thrift.annotation.Nullable WireNoteCall request; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      CALL_ID((short)1, "callId"),
+      REQUEST((short)2, "request");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // CALL_ID
+            return CALL_ID;
+          case 2: // REQUEST
+            return REQUEST;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __CALLID_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.CALL_ID, new org.apache.thrift.meta_data.FieldMetaData("callId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.REQUEST, new org.apache.thrift.meta_data.FieldMetaData("request", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.StructMetaData(org.apache.thrift.protocol.TType.STRUCT, WireNoteCall.class)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(startCall_args.class, metaDataMap);
+    }
+
+    public startCall_args() {
+    }
+
+    public startCall_args(
+      long callId,
+      WireNoteCall request)
+    {
+      this();
+      this.callId = callId;
+      setCallIdIsSet(true);
+      this.request = request;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public startCall_args(startCall_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.callId = other.callId;
+      if (other.isSetRequest()) {
+        this.request = new WireNoteCall(other.request);
+      }
+    }
+
+    @Override
+    public startCall_args deepCopy() {
+      return new startCall_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setCallIdIsSet(false);
+      this.callId = 0;
+      this.request = null;
+    }
+
+    public long getCallId() {
+      return this.callId;
+    }
+
+    public startCall_args setCallId(long callId) {
+      this.callId = callId;
+      setCallIdIsSet(true);
+      return this;
+    }
+
+    public void unsetCallId() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    /** Returns true if field callId is set (has been assigned a value) and false otherwise */
+    public boolean isSetCallId() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    public void setCallIdIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CALLID_ISSET_ID, value);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public WireNoteCall getRequest() {
+      return this.request;
+    }
+
+    public startCall_args setRequest(@org.apache.thrift.annotation.Nullable WireNoteCall request) {
+      this.request = request;
+      return this;
+    }
+
+    public void unsetRequest() {
+      this.request = null;
+    }
+
+    /** Returns true if field request is set (has been assigned a value) and false otherwise */
+    public boolean isSetRequest() {
+      return this.request != null;
+    }
+
+    public void setRequestIsSet(boolean value) {
+      if (!value) {
+        this.request = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case CALL_ID:
+        if (value == null) {
+          unsetCallId();
+        } else {
+          setCallId((java.lang.Long)value);
+        }
+        break;
+
+      case REQUEST:
+        if (value == null) {
+          unsetRequest();
+        } else {
+          setRequest((WireNoteCall)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case CALL_ID:
+        return getCallId();
+
+      case REQUEST:
+        return getRequest();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case CALL_ID:
+        return isSetCallId();
+      case REQUEST:
+        return isSetRequest();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof startCall_args)
+        return this.equals((startCall_args)that);
+      return false;
+    }
+
+    public boolean equals(startCall_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_callId = true;
+      boolean that_present_callId = true;
+      if (this_present_callId || that_present_callId) {
+        if (!(this_present_callId && that_present_callId))
+          return false;
+        if (this.callId != that.callId)
+          return false;
+      }
+
+      boolean this_present_request = true && this.isSetRequest();
+      boolean that_present_request = true && that.isSetRequest();
+      if (this_present_request || that_present_request) {
+        if (!(this_present_request && that_present_request))
+          return false;
+        if (!this.request.equals(that.request))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(callId);
+
+      hashCode = hashCode * 8191 + ((isSetRequest()) ? 131071 : 524287);
+      if (isSetRequest())
+        hashCode = hashCode * 8191 + request.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(startCall_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetCallId(), other.isSetCallId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCallId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.callId, other.callId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetRequest(), other.isSetRequest());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetRequest()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.request, other.request);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("startCall_args(");
+      boolean first = true;
+
+      sb.append("callId:");
+      sb.append(this.callId);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("request:");
+      if (this.request == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.request);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+      if (request != null) {
+        request.validate();
+      }
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class startCall_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public startCall_argsStandardScheme getScheme() {
+        return new startCall_argsStandardScheme();
+      }
+    }
+
+    private static class startCall_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<startCall_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, startCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // CALL_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.callId = iprot.readI64();
+                struct.setCallIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // REQUEST
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRUCT) {
+                struct.request = new WireNoteCall();
+                struct.request.read(iprot);
+                struct.setRequestIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, startCall_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(CALL_ID_FIELD_DESC);
+        oprot.writeI64(struct.callId);
+        oprot.writeFieldEnd();
+        if (struct.request != null) {
+          oprot.writeFieldBegin(REQUEST_FIELD_DESC);
+          struct.request.write(oprot);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class startCall_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public startCall_argsTupleScheme getScheme() {
+        return new startCall_argsTupleScheme();
+      }
+    }
+
+    private static class startCall_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<startCall_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, startCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetCallId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetRequest()) {
+          optionals.set(1);
+        }
+        oprot.writeBitSet(optionals, 2);
+        if (struct.isSetCallId()) {
+          oprot.writeI64(struct.callId);
+        }
+        if (struct.isSetRequest()) {
+          struct.request.write(oprot);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, startCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(2);
+        if (incoming.get(0)) {
+          struct.callId = iprot.readI64();
+          struct.setCallIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.request = new WireNoteCall();
+          struct.request.read(iprot);
+          struct.setRequestIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class awaitCall_args implements org.apache.thrift.TBase<awaitCall_args, awaitCall_args._Fields>, java.io.Serializable, Cloneable, Comparable<awaitCall_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("awaitCall_args");
+
+    private static final org.apache.thrift.protocol.TField CALL_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("callId", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField HANDLE_FIELD_DESC = new org.apache.thrift.protocol.TField("handle", org.apache.thrift.protocol.TType.STRING, (short)2);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new awaitCall_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new awaitCall_argsTupleSchemeFactory();
+
+    public long callId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String handle; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      CALL_ID((short)1, "callId"),
+      HANDLE((short)2, "handle");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // CALL_ID
+            return CALL_ID;
+          case 2: // HANDLE
+            return HANDLE;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __CALLID_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.CALL_ID, new org.apache.thrift.meta_data.FieldMetaData("callId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.HANDLE, new org.apache.thrift.meta_data.FieldMetaData("handle", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(awaitCall_args.class, metaDataMap);
+    }
+
+    public awaitCall_args() {
+    }
+
+    public awaitCall_args(
+      long callId,
+      java.lang.String handle)
+    {
+      this();
+      this.callId = callId;
+      setCallIdIsSet(true);
+      this.handle = handle;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public awaitCall_args(awaitCall_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.callId = other.callId;
+      if (other.isSetHandle()) {
+        this.handle = other.handle;
+      }
+    }
+
+    @Override
+    public awaitCall_args deepCopy() {
+      return new awaitCall_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setCallIdIsSet(false);
+      this.callId = 0;
+      this.handle = null;
+    }
+
+    public long getCallId() {
+      return this.callId;
+    }
+
+    public awaitCall_args setCallId(long callId) {
+      this.callId = callId;
+      setCallIdIsSet(true);
+      return this;
+    }
+
+    public void unsetCallId() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    /** Returns true if field callId is set (has been assigned a value) and false otherwise */
+    public boolean isSetCallId() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    public void setCallIdIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CALLID_ISSET_ID, value);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getHandle() {
+      return this.handle;
+    }
+
+    public awaitCall_args setHandle(@org.apache.thrift.annotation.Nullable java.lang.String handle) {
+      this.handle = handle;
+      return this;
+    }
+
+    public void unsetHandle() {
+      this.handle = null;
+    }
+
+    /** Returns true if field handle is set (has been assigned a value) and false otherwise */
+    public boolean isSetHandle() {
+      return this.handle != null;
+    }
+
+    public void setHandleIsSet(boolean value) {
+      if (!value) {
+        this.handle = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case CALL_ID:
+        if (value == null) {
+          unsetCallId();
+        } else {
+          setCallId((java.lang.Long)value);
+        }
+        break;
+
+      case HANDLE:
+        if (value == null) {
+          unsetHandle();
+        } else {
+          setHandle((java.lang.String)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case CALL_ID:
+        return getCallId();
+
+      case HANDLE:
+        return getHandle();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case CALL_ID:
+        return isSetCallId();
+      case HANDLE:
+        return isSetHandle();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof awaitCall_args)
+        return this.equals((awaitCall_args)that);
+      return false;
+    }
+
+    public boolean equals(awaitCall_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_callId = true;
+      boolean that_present_callId = true;
+      if (this_present_callId || that_present_callId) {
+        if (!(this_present_callId && that_present_callId))
+          return false;
+        if (this.callId != that.callId)
+          return false;
+      }
+
+      boolean this_present_handle = true && this.isSetHandle();
+      boolean that_present_handle = true && that.isSetHandle();
+      if (this_present_handle || that_present_handle) {
+        if (!(this_present_handle && that_present_handle))
+          return false;
+        if (!this.handle.equals(that.handle))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(callId);
+
+      hashCode = hashCode * 8191 + ((isSetHandle()) ? 131071 : 524287);
+      if (isSetHandle())
+        hashCode = hashCode * 8191 + handle.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(awaitCall_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetCallId(), other.isSetCallId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCallId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.callId, other.callId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetHandle(), other.isSetHandle());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetHandle()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.handle, other.handle);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("awaitCall_args(");
+      boolean first = true;
+
+      sb.append("callId:");
+      sb.append(this.callId);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("handle:");
+      if (this.handle == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.handle);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class awaitCall_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public awaitCall_argsStandardScheme getScheme() {
+        return new awaitCall_argsStandardScheme();
+      }
+    }
+
+    private static class awaitCall_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<awaitCall_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, awaitCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // CALL_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.callId = iprot.readI64();
+                struct.setCallIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // HANDLE
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.handle = iprot.readString();
+                struct.setHandleIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, awaitCall_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(CALL_ID_FIELD_DESC);
+        oprot.writeI64(struct.callId);
+        oprot.writeFieldEnd();
+        if (struct.handle != null) {
+          oprot.writeFieldBegin(HANDLE_FIELD_DESC);
+          oprot.writeString(struct.handle);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class awaitCall_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public awaitCall_argsTupleScheme getScheme() {
+        return new awaitCall_argsTupleScheme();
+      }
+    }
+
+    private static class awaitCall_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<awaitCall_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, awaitCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetCallId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetHandle()) {
+          optionals.set(1);
+        }
+        oprot.writeBitSet(optionals, 2);
+        if (struct.isSetCallId()) {
+          oprot.writeI64(struct.callId);
+        }
+        if (struct.isSetHandle()) {
+          oprot.writeString(struct.handle);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, awaitCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(2);
+        if (incoming.get(0)) {
+          struct.callId = iprot.readI64();
+          struct.setCallIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.handle = iprot.readString();
+          struct.setHandleIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class closeCall_args implements org.apache.thrift.TBase<closeCall_args, closeCall_args._Fields>, java.io.Serializable, Cloneable, Comparable<closeCall_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("closeCall_args");
+
+    private static final org.apache.thrift.protocol.TField HANDLE_FIELD_DESC = new org.apache.thrift.protocol.TField("handle", org.apache.thrift.protocol.TType.STRING, (short)1);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new closeCall_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new closeCall_argsTupleSchemeFactory();
+
+    public @org.apache.thrift.annotation.Nullable java.lang.String handle; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      HANDLE((short)1, "handle");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // HANDLE
+            return HANDLE;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.HANDLE, new org.apache.thrift.meta_data.FieldMetaData("handle", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(closeCall_args.class, metaDataMap);
+    }
+
+    public closeCall_args() {
+    }
+
+    public closeCall_args(
+      java.lang.String handle)
+    {
+      this();
+      this.handle = handle;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public closeCall_args(closeCall_args other) {
+      if (other.isSetHandle()) {
+        this.handle = other.handle;
+      }
+    }
+
+    @Override
+    public closeCall_args deepCopy() {
+      return new closeCall_args(this);
+    }
+
+    @Override
+    public void clear() {
+      this.handle = null;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getHandle() {
+      return this.handle;
+    }
+
+    public closeCall_args setHandle(@org.apache.thrift.annotation.Nullable java.lang.String handle) {
+      this.handle = handle;
+      return this;
+    }
+
+    public void unsetHandle() {
+      this.handle = null;
+    }
+
+    /** Returns true if field handle is set (has been assigned a value) and false otherwise */
+    public boolean isSetHandle() {
+      return this.handle != null;
+    }
+
+    public void setHandleIsSet(boolean value) {
+      if (!value) {
+        this.handle = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case HANDLE:
+        if (value == null) {
+          unsetHandle();
+        } else {
+          setHandle((java.lang.String)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case HANDLE:
+        return getHandle();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case HANDLE:
+        return isSetHandle();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof closeCall_args)
+        return this.equals((closeCall_args)that);
+      return false;
+    }
+
+    public boolean equals(closeCall_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_handle = true && this.isSetHandle();
+      boolean that_present_handle = true && that.isSetHandle();
+      if (this_present_handle || that_present_handle) {
+        if (!(this_present_handle && that_present_handle))
+          return false;
+        if (!this.handle.equals(that.handle))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + ((isSetHandle()) ? 131071 : 524287);
+      if (isSetHandle())
+        hashCode = hashCode * 8191 + handle.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(closeCall_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetHandle(), other.isSetHandle());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetHandle()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.handle, other.handle);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("closeCall_args(");
+      boolean first = true;
+
+      sb.append("handle:");
+      if (this.handle == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.handle);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class closeCall_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public closeCall_argsStandardScheme getScheme() {
+        return new closeCall_argsStandardScheme();
+      }
+    }
+
+    private static class closeCall_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<closeCall_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, closeCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // HANDLE
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.handle = iprot.readString();
+                struct.setHandleIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, closeCall_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        if (struct.handle != null) {
+          oprot.writeFieldBegin(HANDLE_FIELD_DESC);
+          oprot.writeString(struct.handle);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class closeCall_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public closeCall_argsTupleScheme getScheme() {
+        return new closeCall_argsTupleScheme();
+      }
+    }
+
+    private static class closeCall_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<closeCall_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, closeCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetHandle()) {
+          optionals.set(0);
+        }
+        oprot.writeBitSet(optionals, 1);
+        if (struct.isSetHandle()) {
+          oprot.writeString(struct.handle);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, closeCall_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(1);
+        if (incoming.get(0)) {
+          struct.handle = iprot.readString();
+          struct.setHandleIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class readSecret_args implements org.apache.thrift.TBase<readSecret_args, readSecret_args._Fields>, java.io.Serializable, Cloneable, Comparable<readSecret_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("readSecret_args");
+
+    private static final org.apache.thrift.protocol.TField CALL_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("callId", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("runId", org.apache.thrift.protocol.TType.STRING, (short)2);
+    private static final org.apache.thrift.protocol.TField SCOPE_FIELD_DESC = new org.apache.thrift.protocol.TField("scope", org.apache.thrift.protocol.TType.STRING, (short)3);
+    private static final org.apache.thrift.protocol.TField KEY_FIELD_DESC = new org.apache.thrift.protocol.TField("key", org.apache.thrift.protocol.TType.STRING, (short)4);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new readSecret_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new readSecret_argsTupleSchemeFactory();
+
+    public long callId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String runId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String scope; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String key; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      CALL_ID((short)1, "callId"),
+      RUN_ID((short)2, "runId"),
+      SCOPE((short)3, "scope"),
+      KEY((short)4, "key");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // CALL_ID
+            return CALL_ID;
+          case 2: // RUN_ID
+            return RUN_ID;
+          case 3: // SCOPE
+            return SCOPE;
+          case 4: // KEY
+            return KEY;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __CALLID_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.CALL_ID, new org.apache.thrift.meta_data.FieldMetaData("callId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.RUN_ID, new org.apache.thrift.meta_data.FieldMetaData("runId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.SCOPE, new org.apache.thrift.meta_data.FieldMetaData("scope", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      tmpMap.put(_Fields.KEY, new org.apache.thrift.meta_data.FieldMetaData("key", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(readSecret_args.class, metaDataMap);
+    }
+
+    public readSecret_args() {
+    }
+
+    public readSecret_args(
+      long callId,
+      java.lang.String runId,
+      java.lang.String scope,
+      java.lang.String key)
+    {
+      this();
+      this.callId = callId;
+      setCallIdIsSet(true);
+      this.runId = runId;
+      this.scope = scope;
+      this.key = key;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public readSecret_args(readSecret_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.callId = other.callId;
+      if (other.isSetRunId()) {
+        this.runId = other.runId;
+      }
+      if (other.isSetScope()) {
+        this.scope = other.scope;
+      }
+      if (other.isSetKey()) {
+        this.key = other.key;
+      }
+    }
+
+    @Override
+    public readSecret_args deepCopy() {
+      return new readSecret_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setCallIdIsSet(false);
+      this.callId = 0;
+      this.runId = null;
+      this.scope = null;
+      this.key = null;
+    }
+
+    public long getCallId() {
+      return this.callId;
+    }
+
+    public readSecret_args setCallId(long callId) {
+      this.callId = callId;
+      setCallIdIsSet(true);
+      return this;
+    }
+
+    public void unsetCallId() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    /** Returns true if field callId is set (has been assigned a value) and false otherwise */
+    public boolean isSetCallId() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    public void setCallIdIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CALLID_ISSET_ID, value);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getRunId() {
+      return this.runId;
+    }
+
+    public readSecret_args setRunId(@org.apache.thrift.annotation.Nullable java.lang.String runId) {
+      this.runId = runId;
+      return this;
+    }
+
+    public void unsetRunId() {
+      this.runId = null;
+    }
+
+    /** Returns true if field runId is set (has been assigned a value) and false otherwise */
+    public boolean isSetRunId() {
+      return this.runId != null;
+    }
+
+    public void setRunIdIsSet(boolean value) {
+      if (!value) {
+        this.runId = null;
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getScope() {
+      return this.scope;
+    }
+
+    public readSecret_args setScope(@org.apache.thrift.annotation.Nullable java.lang.String scope) {
+      this.scope = scope;
+      return this;
+    }
+
+    public void unsetScope() {
+      this.scope = null;
+    }
+
+    /** Returns true if field scope is set (has been assigned a value) and false otherwise */
+    public boolean isSetScope() {
+      return this.scope != null;
+    }
+
+    public void setScopeIsSet(boolean value) {
+      if (!value) {
+        this.scope = null;
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getKey() {
+      return this.key;
+    }
+
+    public readSecret_args setKey(@org.apache.thrift.annotation.Nullable java.lang.String key) {
+      this.key = key;
+      return this;
+    }
+
+    public void unsetKey() {
+      this.key = null;
+    }
+
+    /** Returns true if field key is set (has been assigned a value) and false otherwise */
+    public boolean isSetKey() {
+      return this.key != null;
+    }
+
+    public void setKeyIsSet(boolean value) {
+      if (!value) {
+        this.key = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case CALL_ID:
+        if (value == null) {
+          unsetCallId();
+        } else {
+          setCallId((java.lang.Long)value);
+        }
+        break;
+
+      case RUN_ID:
+        if (value == null) {
+          unsetRunId();
+        } else {
+          setRunId((java.lang.String)value);
+        }
+        break;
+
+      case SCOPE:
+        if (value == null) {
+          unsetScope();
+        } else {
+          setScope((java.lang.String)value);
+        }
+        break;
+
+      case KEY:
+        if (value == null) {
+          unsetKey();
+        } else {
+          setKey((java.lang.String)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case CALL_ID:
+        return getCallId();
+
+      case RUN_ID:
+        return getRunId();
+
+      case SCOPE:
+        return getScope();
+
+      case KEY:
+        return getKey();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case CALL_ID:
+        return isSetCallId();
+      case RUN_ID:
+        return isSetRunId();
+      case SCOPE:
+        return isSetScope();
+      case KEY:
+        return isSetKey();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof readSecret_args)
+        return this.equals((readSecret_args)that);
+      return false;
+    }
+
+    public boolean equals(readSecret_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_callId = true;
+      boolean that_present_callId = true;
+      if (this_present_callId || that_present_callId) {
+        if (!(this_present_callId && that_present_callId))
+          return false;
+        if (this.callId != that.callId)
+          return false;
+      }
+
+      boolean this_present_runId = true && this.isSetRunId();
+      boolean that_present_runId = true && that.isSetRunId();
+      if (this_present_runId || that_present_runId) {
+        if (!(this_present_runId && that_present_runId))
+          return false;
+        if (!this.runId.equals(that.runId))
+          return false;
+      }
+
+      boolean this_present_scope = true && this.isSetScope();
+      boolean that_present_scope = true && that.isSetScope();
+      if (this_present_scope || that_present_scope) {
+        if (!(this_present_scope && that_present_scope))
+          return false;
+        if (!this.scope.equals(that.scope))
+          return false;
+      }
+
+      boolean this_present_key = true && this.isSetKey();
+      boolean that_present_key = true && that.isSetKey();
+      if (this_present_key || that_present_key) {
+        if (!(this_present_key && that_present_key))
+          return false;
+        if (!this.key.equals(that.key))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(callId);
+
+      hashCode = hashCode * 8191 + ((isSetRunId()) ? 131071 : 524287);
+      if (isSetRunId())
+        hashCode = hashCode * 8191 + runId.hashCode();
+
+      hashCode = hashCode * 8191 + ((isSetScope()) ? 131071 : 524287);
+      if (isSetScope())
+        hashCode = hashCode * 8191 + scope.hashCode();
+
+      hashCode = hashCode * 8191 + ((isSetKey()) ? 131071 : 524287);
+      if (isSetKey())
+        hashCode = hashCode * 8191 + key.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(readSecret_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetCallId(), other.isSetCallId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCallId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.callId, other.callId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetRunId(), other.isSetRunId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetRunId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.runId, other.runId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetScope(), other.isSetScope());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetScope()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.scope, other.scope);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetKey(), other.isSetKey());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetKey()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.key, other.key);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("readSecret_args(");
+      boolean first = true;
+
+      sb.append("callId:");
+      sb.append(this.callId);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("runId:");
+      if (this.runId == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.runId);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("scope:");
+      if (this.scope == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.scope);
+      }
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("key:");
+      if (this.key == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.key);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class readSecret_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public readSecret_argsStandardScheme getScheme() {
+        return new readSecret_argsStandardScheme();
+      }
+    }
+
+    private static class readSecret_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<readSecret_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, readSecret_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // CALL_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.callId = iprot.readI64();
+                struct.setCallIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // RUN_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.runId = iprot.readString();
+                struct.setRunIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 3: // SCOPE
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.scope = iprot.readString();
+                struct.setScopeIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 4: // KEY
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.key = iprot.readString();
+                struct.setKeyIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, readSecret_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(CALL_ID_FIELD_DESC);
+        oprot.writeI64(struct.callId);
+        oprot.writeFieldEnd();
+        if (struct.runId != null) {
+          oprot.writeFieldBegin(RUN_ID_FIELD_DESC);
+          oprot.writeString(struct.runId);
+          oprot.writeFieldEnd();
+        }
+        if (struct.scope != null) {
+          oprot.writeFieldBegin(SCOPE_FIELD_DESC);
+          oprot.writeString(struct.scope);
+          oprot.writeFieldEnd();
+        }
+        if (struct.key != null) {
+          oprot.writeFieldBegin(KEY_FIELD_DESC);
+          oprot.writeString(struct.key);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class readSecret_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public readSecret_argsTupleScheme getScheme() {
+        return new readSecret_argsTupleScheme();
+      }
+    }
+
+    private static class readSecret_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<readSecret_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, readSecret_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetCallId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetRunId()) {
+          optionals.set(1);
+        }
+        if (struct.isSetScope()) {
+          optionals.set(2);
+        }
+        if (struct.isSetKey()) {
+          optionals.set(3);
+        }
+        oprot.writeBitSet(optionals, 4);
+        if (struct.isSetCallId()) {
+          oprot.writeI64(struct.callId);
+        }
+        if (struct.isSetRunId()) {
+          oprot.writeString(struct.runId);
+        }
+        if (struct.isSetScope()) {
+          oprot.writeString(struct.scope);
+        }
+        if (struct.isSetKey()) {
+          oprot.writeString(struct.key);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, readSecret_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(4);
+        if (incoming.get(0)) {
+          struct.callId = iprot.readI64();
+          struct.setCallIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.runId = iprot.readString();
+          struct.setRunIdIsSet(true);
+        }
+        if (incoming.get(2)) {
+          struct.scope = iprot.readString();
+          struct.setScopeIsSet(true);
+        }
+        if (incoming.get(3)) {
+          struct.key = iprot.readString();
+          struct.setKeyIsSet(true);
+        }
+      }
+    }
+
+    private static <S extends org.apache.thrift.scheme.IScheme> S scheme(org.apache.thrift.protocol.TProtocol proto) {
+      return (org.apache.thrift.scheme.StandardScheme.class.equals(proto.getScheme()) ? STANDARD_SCHEME_FACTORY : TUPLE_SCHEME_FACTORY).getScheme();
+    }
+  }
+
+  @SuppressWarnings({"cast", "rawtypes", "serial", "unchecked", "unused"})
+  public static class listSecrets_args implements org.apache.thrift.TBase<listSecrets_args, listSecrets_args._Fields>, java.io.Serializable, Cloneable, Comparable<listSecrets_args>   {
+    private static final org.apache.thrift.protocol.TStruct STRUCT_DESC = new org.apache.thrift.protocol.TStruct("listSecrets_args");
+
+    private static final org.apache.thrift.protocol.TField CALL_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("callId", org.apache.thrift.protocol.TType.I64, (short)1);
+    private static final org.apache.thrift.protocol.TField RUN_ID_FIELD_DESC = new org.apache.thrift.protocol.TField("runId", org.apache.thrift.protocol.TType.STRING, (short)2);
+
+    private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new listSecrets_argsStandardSchemeFactory();
+    private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new listSecrets_argsTupleSchemeFactory();
+
+    public long callId; // required
+    public @org.apache.thrift.annotation.Nullable java.lang.String runId; // required
+
+    /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
+    public enum _Fields implements org.apache.thrift.TFieldIdEnum {
+      CALL_ID((short)1, "callId"),
+      RUN_ID((short)2, "runId");
+
+      private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
+
+      static {
+        for (_Fields field : java.util.EnumSet.allOf(_Fields.class)) {
+          byName.put(field.getFieldName(), field);
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByThriftId(int fieldId) {
+        switch(fieldId) {
+          case 1: // CALL_ID
+            return CALL_ID;
+          case 2: // RUN_ID
+            return RUN_ID;
+          default:
+            return null;
+        }
+      }
+
+      /**
+       * Find the _Fields constant that matches fieldId, throwing an exception
+       * if it is not found.
+       */
+      public static _Fields findByThriftIdOrThrow(int fieldId) {
+        _Fields fields = findByThriftId(fieldId);
+        if (fields == null) throw new java.lang.IllegalArgumentException("Field " + fieldId + " doesn't exist!");
+        return fields;
+      }
+
+      /**
+       * Find the _Fields constant that matches name, or null if its not found.
+       */
+      @org.apache.thrift.annotation.Nullable
+      public static _Fields findByName(java.lang.String name) {
+        return byName.get(name);
+      }
+
+      private final short _thriftId;
+      private final java.lang.String _fieldName;
+
+      _Fields(short thriftId, java.lang.String fieldName) {
+        _thriftId = thriftId;
+        _fieldName = fieldName;
+      }
+
+      @Override
+      public short getThriftFieldId() {
+        return _thriftId;
+      }
+
+      @Override
+      public java.lang.String getFieldName() {
+        return _fieldName;
+      }
+    }
+
+    // isset id assignments
+    private static final int __CALLID_ISSET_ID = 0;
+    private byte __isset_bitfield = 0;
+    public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
+    static {
+      java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
+      tmpMap.put(_Fields.CALL_ID, new org.apache.thrift.meta_data.FieldMetaData("callId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+      tmpMap.put(_Fields.RUN_ID, new org.apache.thrift.meta_data.FieldMetaData("runId", org.apache.thrift.TFieldRequirementType.DEFAULT, 
+          new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING)));
+      metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
+      org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(listSecrets_args.class, metaDataMap);
+    }
+
+    public listSecrets_args() {
+    }
+
+    public listSecrets_args(
+      long callId,
+      java.lang.String runId)
+    {
+      this();
+      this.callId = callId;
+      setCallIdIsSet(true);
+      this.runId = runId;
+    }
+
+    /**
+     * Performs a deep copy on <i>other</i>.
+     */
+    public listSecrets_args(listSecrets_args other) {
+      __isset_bitfield = other.__isset_bitfield;
+      this.callId = other.callId;
+      if (other.isSetRunId()) {
+        this.runId = other.runId;
+      }
+    }
+
+    @Override
+    public listSecrets_args deepCopy() {
+      return new listSecrets_args(this);
+    }
+
+    @Override
+    public void clear() {
+      setCallIdIsSet(false);
+      this.callId = 0;
+      this.runId = null;
+    }
+
+    public long getCallId() {
+      return this.callId;
+    }
+
+    public listSecrets_args setCallId(long callId) {
+      this.callId = callId;
+      setCallIdIsSet(true);
+      return this;
+    }
+
+    public void unsetCallId() {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.clearBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    /** Returns true if field callId is set (has been assigned a value) and false otherwise */
+    public boolean isSetCallId() {
+      return org.apache.thrift.EncodingUtils.testBit(__isset_bitfield, __CALLID_ISSET_ID);
+    }
+
+    public void setCallIdIsSet(boolean value) {
+      __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __CALLID_ISSET_ID, value);
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    public java.lang.String getRunId() {
+      return this.runId;
+    }
+
+    public listSecrets_args setRunId(@org.apache.thrift.annotation.Nullable java.lang.String runId) {
+      this.runId = runId;
+      return this;
+    }
+
+    public void unsetRunId() {
+      this.runId = null;
+    }
+
+    /** Returns true if field runId is set (has been assigned a value) and false otherwise */
+    public boolean isSetRunId() {
+      return this.runId != null;
+    }
+
+    public void setRunIdIsSet(boolean value) {
+      if (!value) {
+        this.runId = null;
+      }
+    }
+
+    @Override
+    public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
+      switch (field) {
+      case CALL_ID:
+        if (value == null) {
+          unsetCallId();
+        } else {
+          setCallId((java.lang.Long)value);
+        }
+        break;
+
+      case RUN_ID:
+        if (value == null) {
+          unsetRunId();
+        } else {
+          setRunId((java.lang.String)value);
+        }
+        break;
+
+      }
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public java.lang.Object getFieldValue(_Fields field) {
+      switch (field) {
+      case CALL_ID:
+        return getCallId();
+
+      case RUN_ID:
+        return getRunId();
+
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    /** Returns true if field corresponding to fieldID is set (has been assigned a value) and false otherwise */
+    @Override
+    public boolean isSet(_Fields field) {
+      if (field == null) {
+        throw new java.lang.IllegalArgumentException();
+      }
+
+      switch (field) {
+      case CALL_ID:
+        return isSetCallId();
+      case RUN_ID:
+        return isSetRunId();
+      }
+      throw new java.lang.IllegalStateException();
+    }
+
+    @Override
+    public boolean equals(java.lang.Object that) {
+      if (that instanceof listSecrets_args)
+        return this.equals((listSecrets_args)that);
+      return false;
+    }
+
+    public boolean equals(listSecrets_args that) {
+      if (that == null)
+        return false;
+      if (this == that)
+        return true;
+
+      boolean this_present_callId = true;
+      boolean that_present_callId = true;
+      if (this_present_callId || that_present_callId) {
+        if (!(this_present_callId && that_present_callId))
+          return false;
+        if (this.callId != that.callId)
+          return false;
+      }
+
+      boolean this_present_runId = true && this.isSetRunId();
+      boolean that_present_runId = true && that.isSetRunId();
+      if (this_present_runId || that_present_runId) {
+        if (!(this_present_runId && that_present_runId))
+          return false;
+        if (!this.runId.equals(that.runId))
+          return false;
+      }
+
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      int hashCode = 1;
+
+      hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(callId);
+
+      hashCode = hashCode * 8191 + ((isSetRunId()) ? 131071 : 524287);
+      if (isSetRunId())
+        hashCode = hashCode * 8191 + runId.hashCode();
+
+      return hashCode;
+    }
+
+    @Override
+    public int compareTo(listSecrets_args other) {
+      if (!getClass().equals(other.getClass())) {
+        return getClass().getName().compareTo(other.getClass().getName());
+      }
+
+      int lastComparison = 0;
+
+      lastComparison = java.lang.Boolean.compare(isSetCallId(), other.isSetCallId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetCallId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.callId, other.callId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      lastComparison = java.lang.Boolean.compare(isSetRunId(), other.isSetRunId());
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+      if (isSetRunId()) {
+        lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.runId, other.runId);
+        if (lastComparison != 0) {
+          return lastComparison;
+        }
+      }
+      return 0;
+    }
+
+    @org.apache.thrift.annotation.Nullable
+    @Override
+    public _Fields fieldForId(int fieldId) {
+      return _Fields.findByThriftId(fieldId);
+    }
+
+    @Override
+    public void read(org.apache.thrift.protocol.TProtocol iprot) throws org.apache.thrift.TException {
+      scheme(iprot).read(iprot, this);
+    }
+
+    @Override
+    public void write(org.apache.thrift.protocol.TProtocol oprot) throws org.apache.thrift.TException {
+      scheme(oprot).write(oprot, this);
+    }
+
+    @Override
+    public java.lang.String toString() {
+      java.lang.StringBuilder sb = new java.lang.StringBuilder("listSecrets_args(");
+      boolean first = true;
+
+      sb.append("callId:");
+      sb.append(this.callId);
+      first = false;
+      if (!first) sb.append(", ");
+      sb.append("runId:");
+      if (this.runId == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.runId);
+      }
+      first = false;
+      sb.append(")");
+      return sb.toString();
+    }
+
+    public void validate() throws org.apache.thrift.TException {
+      // check for required fields
+      // check for sub-struct validity
+    }
+
+    private void writeObject(java.io.ObjectOutputStream out) throws java.io.IOException {
+      try {
+        write(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(out)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private void readObject(java.io.ObjectInputStream in) throws java.io.IOException, java.lang.ClassNotFoundException {
+      try {
+        // it doesn't seem like you should have to do this, but java serialization is wacky, and doesn't call the default constructor.
+        __isset_bitfield = 0;
+        read(new org.apache.thrift.protocol.TCompactProtocol(new org.apache.thrift.transport.TIOStreamTransport(in)));
+      } catch (org.apache.thrift.TException te) {
+        throw new java.io.IOException(te);
+      }
+    }
+
+    private static class listSecrets_argsStandardSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public listSecrets_argsStandardScheme getScheme() {
+        return new listSecrets_argsStandardScheme();
+      }
+    }
+
+    private static class listSecrets_argsStandardScheme extends org.apache.thrift.scheme.StandardScheme<listSecrets_args> {
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol iprot, listSecrets_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TField schemeField;
+        iprot.readStructBegin();
+        while (true)
+        {
+          schemeField = iprot.readFieldBegin();
+          if (schemeField.type == org.apache.thrift.protocol.TType.STOP) { 
+            break;
+          }
+          switch (schemeField.id) {
+            case 1: // CALL_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
+                struct.callId = iprot.readI64();
+                struct.setCallIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            case 2: // RUN_ID
+              if (schemeField.type == org.apache.thrift.protocol.TType.STRING) {
+                struct.runId = iprot.readString();
+                struct.setRunIdIsSet(true);
+              } else { 
+                org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+              }
+              break;
+            default:
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+          }
+          iprot.readFieldEnd();
+        }
+        iprot.readStructEnd();
+
+        // check for required fields of primitive type, which can't be checked in the validate method
+        struct.validate();
+      }
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol oprot, listSecrets_args struct) throws org.apache.thrift.TException {
+        struct.validate();
+
+        oprot.writeStructBegin(STRUCT_DESC);
+        oprot.writeFieldBegin(CALL_ID_FIELD_DESC);
+        oprot.writeI64(struct.callId);
+        oprot.writeFieldEnd();
+        if (struct.runId != null) {
+          oprot.writeFieldBegin(RUN_ID_FIELD_DESC);
+          oprot.writeString(struct.runId);
+          oprot.writeFieldEnd();
+        }
+        oprot.writeFieldStop();
+        oprot.writeStructEnd();
+      }
+
+    }
+
+    private static class listSecrets_argsTupleSchemeFactory implements org.apache.thrift.scheme.SchemeFactory {
+      @Override
+      public listSecrets_argsTupleScheme getScheme() {
+        return new listSecrets_argsTupleScheme();
+      }
+    }
+
+    private static class listSecrets_argsTupleScheme extends org.apache.thrift.scheme.TupleScheme<listSecrets_args> {
+
+      @Override
+      public void write(org.apache.thrift.protocol.TProtocol prot, listSecrets_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet optionals = new java.util.BitSet();
+        if (struct.isSetCallId()) {
+          optionals.set(0);
+        }
+        if (struct.isSetRunId()) {
+          optionals.set(1);
+        }
+        oprot.writeBitSet(optionals, 2);
+        if (struct.isSetCallId()) {
+          oprot.writeI64(struct.callId);
+        }
+        if (struct.isSetRunId()) {
+          oprot.writeString(struct.runId);
+        }
+      }
+
+      @Override
+      public void read(org.apache.thrift.protocol.TProtocol prot, listSecrets_args struct) throws org.apache.thrift.TException {
+        org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
+        java.util.BitSet incoming = iprot.readBitSet(2);
+        if (incoming.get(0)) {
+          struct.callId = iprot.readI64();
+          struct.setCallIdIsSet(true);
+        }
+        if (incoming.get(1)) {
+          struct.runId = iprot.readString();
+          struct.setRunIdIsSet(true);
         }
       }
     }
@@ -20739,14 +24596,14 @@ public class ServerService {
             case 2: // LIBRARIES
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list308 = iprot.readListBegin();
-                  struct.libraries = new java.util.ArrayList<WireLibrary>(_list308.size);
-                  @org.apache.thrift.annotation.Nullable WireLibrary _elem309;
-                  for (int _i310 = 0; _i310 < _list308.size; ++_i310)
+                  org.apache.thrift.protocol.TList _list332 = iprot.readListBegin();
+                  struct.libraries = new java.util.ArrayList<WireLibrary>(_list332.size);
+                  @org.apache.thrift.annotation.Nullable WireLibrary _elem333;
+                  for (int _i334 = 0; _i334 < _list332.size; ++_i334)
                   {
-                    _elem309 = new WireLibrary();
-                    _elem309.read(iprot);
-                    struct.libraries.add(_elem309);
+                    _elem333 = new WireLibrary();
+                    _elem333.read(iprot);
+                    struct.libraries.add(_elem333);
                   }
                   iprot.readListEnd();
                 }
@@ -20758,13 +24615,13 @@ public class ServerService {
             case 3: // REPOSITORIES
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list311 = iprot.readListBegin();
-                  struct.repositories = new java.util.ArrayList<java.lang.String>(_list311.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem312;
-                  for (int _i313 = 0; _i313 < _list311.size; ++_i313)
+                  org.apache.thrift.protocol.TList _list335 = iprot.readListBegin();
+                  struct.repositories = new java.util.ArrayList<java.lang.String>(_list335.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem336;
+                  for (int _i337 = 0; _i337 < _list335.size; ++_i337)
                   {
-                    _elem312 = iprot.readString();
-                    struct.repositories.add(_elem312);
+                    _elem336 = iprot.readString();
+                    struct.repositories.add(_elem336);
                   }
                   iprot.readListEnd();
                 }
@@ -20796,9 +24653,9 @@ public class ServerService {
           oprot.writeFieldBegin(LIBRARIES_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.libraries.size()));
-            for (WireLibrary _iter314 : struct.libraries)
+            for (WireLibrary _iter338 : struct.libraries)
             {
-              _iter314.write(oprot);
+              _iter338.write(oprot);
             }
             oprot.writeListEnd();
           }
@@ -20808,9 +24665,9 @@ public class ServerService {
           oprot.writeFieldBegin(REPOSITORIES_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.repositories.size()));
-            for (java.lang.String _iter315 : struct.repositories)
+            for (java.lang.String _iter339 : struct.repositories)
             {
-              oprot.writeString(_iter315);
+              oprot.writeString(_iter339);
             }
             oprot.writeListEnd();
           }
@@ -20851,18 +24708,18 @@ public class ServerService {
         if (struct.isSetLibraries()) {
           {
             oprot.writeI32(struct.libraries.size());
-            for (WireLibrary _iter316 : struct.libraries)
+            for (WireLibrary _iter340 : struct.libraries)
             {
-              _iter316.write(oprot);
+              _iter340.write(oprot);
             }
           }
         }
         if (struct.isSetRepositories()) {
           {
             oprot.writeI32(struct.repositories.size());
-            for (java.lang.String _iter317 : struct.repositories)
+            for (java.lang.String _iter341 : struct.repositories)
             {
-              oprot.writeString(_iter317);
+              oprot.writeString(_iter341);
             }
           }
         }
@@ -20878,27 +24735,27 @@ public class ServerService {
         }
         if (incoming.get(1)) {
           {
-            org.apache.thrift.protocol.TList _list318 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-            struct.libraries = new java.util.ArrayList<WireLibrary>(_list318.size);
-            @org.apache.thrift.annotation.Nullable WireLibrary _elem319;
-            for (int _i320 = 0; _i320 < _list318.size; ++_i320)
+            org.apache.thrift.protocol.TList _list342 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+            struct.libraries = new java.util.ArrayList<WireLibrary>(_list342.size);
+            @org.apache.thrift.annotation.Nullable WireLibrary _elem343;
+            for (int _i344 = 0; _i344 < _list342.size; ++_i344)
             {
-              _elem319 = new WireLibrary();
-              _elem319.read(iprot);
-              struct.libraries.add(_elem319);
+              _elem343 = new WireLibrary();
+              _elem343.read(iprot);
+              struct.libraries.add(_elem343);
             }
           }
           struct.setLibrariesIsSet(true);
         }
         if (incoming.get(2)) {
           {
-            org.apache.thrift.protocol.TList _list321 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.repositories = new java.util.ArrayList<java.lang.String>(_list321.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem322;
-            for (int _i323 = 0; _i323 < _list321.size; ++_i323)
+            org.apache.thrift.protocol.TList _list345 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.repositories = new java.util.ArrayList<java.lang.String>(_list345.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem346;
+            for (int _i347 = 0; _i347 < _list345.size; ++_i347)
             {
-              _elem322 = iprot.readString();
-              struct.repositories.add(_elem322);
+              _elem346 = iprot.readString();
+              struct.repositories.add(_elem346);
             }
           }
           struct.setRepositoriesIsSet(true);
@@ -21415,13 +25272,13 @@ public class ServerService {
             case 3: // HELD
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list324 = iprot.readListBegin();
-                  struct.held = new java.util.ArrayList<java.lang.String>(_list324.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem325;
-                  for (int _i326 = 0; _i326 < _list324.size; ++_i326)
+                  org.apache.thrift.protocol.TList _list348 = iprot.readListBegin();
+                  struct.held = new java.util.ArrayList<java.lang.String>(_list348.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem349;
+                  for (int _i350 = 0; _i350 < _list348.size; ++_i350)
                   {
-                    _elem325 = iprot.readString();
-                    struct.held.add(_elem325);
+                    _elem349 = iprot.readString();
+                    struct.held.add(_elem349);
                   }
                   iprot.readListEnd();
                 }
@@ -21458,9 +25315,9 @@ public class ServerService {
           oprot.writeFieldBegin(HELD_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.held.size()));
-            for (java.lang.String _iter327 : struct.held)
+            for (java.lang.String _iter351 : struct.held)
             {
-              oprot.writeString(_iter327);
+              oprot.writeString(_iter351);
             }
             oprot.writeListEnd();
           }
@@ -21504,9 +25361,9 @@ public class ServerService {
         if (struct.isSetHeld()) {
           {
             oprot.writeI32(struct.held.size());
-            for (java.lang.String _iter328 : struct.held)
+            for (java.lang.String _iter352 : struct.held)
             {
-              oprot.writeString(_iter328);
+              oprot.writeString(_iter352);
             }
           }
         }
@@ -21526,13 +25383,13 @@ public class ServerService {
         }
         if (incoming.get(2)) {
           {
-            org.apache.thrift.protocol.TList _list329 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.held = new java.util.ArrayList<java.lang.String>(_list329.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem330;
-            for (int _i331 = 0; _i331 < _list329.size; ++_i331)
+            org.apache.thrift.protocol.TList _list353 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.held = new java.util.ArrayList<java.lang.String>(_list353.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem354;
+            for (int _i355 = 0; _i355 < _list353.size; ++_i355)
             {
-              _elem330 = iprot.readString();
-              struct.held.add(_elem330);
+              _elem354 = iprot.readString();
+              struct.held.add(_elem354);
             }
           }
           struct.setHeldIsSet(true);

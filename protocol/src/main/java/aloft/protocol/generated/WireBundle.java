@@ -502,15 +502,15 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
           case 1: // DATA
             if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
               {
-                org.apache.thrift.protocol.TMap _map138 = iprot.readMapBegin();
-                struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map138.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _key139;
-                @org.apache.thrift.annotation.Nullable java.lang.String _val140;
-                for (int _i141 = 0; _i141 < _map138.size; ++_i141)
+                org.apache.thrift.protocol.TMap _map170 = iprot.readMapBegin();
+                struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map170.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _key171;
+                @org.apache.thrift.annotation.Nullable java.lang.String _val172;
+                for (int _i173 = 0; _i173 < _map170.size; ++_i173)
                 {
-                  _key139 = iprot.readString();
-                  _val140 = iprot.readString();
-                  struct.data.put(_key139, _val140);
+                  _key171 = iprot.readString();
+                  _val172 = iprot.readString();
+                  struct.data.put(_key171, _val172);
                 }
                 iprot.readMapEnd();
               }
@@ -555,10 +555,10 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
         oprot.writeFieldBegin(DATA_FIELD_DESC);
         {
           oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING, struct.data.size()));
-          for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter142 : struct.data.entrySet())
+          for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter174 : struct.data.entrySet())
           {
-            oprot.writeString(_iter142.getKey());
-            oprot.writeString(_iter142.getValue());
+            oprot.writeString(_iter174.getKey());
+            oprot.writeString(_iter174.getValue());
           }
           oprot.writeMapEnd();
         }
@@ -594,10 +594,10 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
       org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
         oprot.writeI32(struct.data.size());
-        for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter143 : struct.data.entrySet())
+        for (java.util.Map.Entry<java.lang.String, java.lang.String> _iter175 : struct.data.entrySet())
         {
-          oprot.writeString(_iter143.getKey());
-          oprot.writeString(_iter143.getValue());
+          oprot.writeString(_iter175.getKey());
+          oprot.writeString(_iter175.getValue());
         }
       }
       oprot.writeString(struct.metadata);
@@ -608,15 +608,15 @@ public class WireBundle implements org.apache.thrift.TBase<WireBundle, WireBundl
     public void read(org.apache.thrift.protocol.TProtocol prot, WireBundle struct) throws org.apache.thrift.TException {
       org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
-        org.apache.thrift.protocol.TMap _map144 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING); 
-        struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map144.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _key145;
-        @org.apache.thrift.annotation.Nullable java.lang.String _val146;
-        for (int _i147 = 0; _i147 < _map144.size; ++_i147)
+        org.apache.thrift.protocol.TMap _map176 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRING); 
+        struct.data = new java.util.HashMap<java.lang.String,java.lang.String>(2*_map176.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _key177;
+        @org.apache.thrift.annotation.Nullable java.lang.String _val178;
+        for (int _i179 = 0; _i179 < _map176.size; ++_i179)
         {
-          _key145 = iprot.readString();
-          _val146 = iprot.readString();
-          struct.data.put(_key145, _val146);
+          _key177 = iprot.readString();
+          _val178 = iprot.readString();
+          struct.data.put(_key177, _val178);
         }
       }
       struct.setDataIsSet(true);

@@ -814,13 +814,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
           case 4: // CELLS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list114 = iprot.readListBegin();
-                struct.cells = new java.util.ArrayList<java.lang.String>(_list114.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem115;
-                for (int _i116 = 0; _i116 < _list114.size; ++_i116)
+                org.apache.thrift.protocol.TList _list146 = iprot.readListBegin();
+                struct.cells = new java.util.ArrayList<java.lang.String>(_list146.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem147;
+                for (int _i148 = 0; _i148 < _list146.size; ++_i148)
                 {
-                  _elem115 = iprot.readString();
-                  struct.cells.add(_elem115);
+                  _elem147 = iprot.readString();
+                  struct.cells.add(_elem147);
                 }
                 iprot.readListEnd();
               }
@@ -840,13 +840,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
           case 6: // CATEGORIES
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list117 = iprot.readListBegin();
-                struct.categories = new java.util.ArrayList<java.lang.String>(_list117.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem118;
-                for (int _i119 = 0; _i119 < _list117.size; ++_i119)
+                org.apache.thrift.protocol.TList _list149 = iprot.readListBegin();
+                struct.categories = new java.util.ArrayList<java.lang.String>(_list149.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem150;
+                for (int _i151 = 0; _i151 < _list149.size; ++_i151)
                 {
-                  _elem118 = iprot.readString();
-                  struct.categories.add(_elem118);
+                  _elem150 = iprot.readString();
+                  struct.categories.add(_elem150);
                 }
                 iprot.readListEnd();
               }
@@ -890,9 +890,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
         oprot.writeFieldBegin(CELLS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.cells.size()));
-          for (java.lang.String _iter120 : struct.cells)
+          for (java.lang.String _iter152 : struct.cells)
           {
-            oprot.writeString(_iter120);
+            oprot.writeString(_iter152);
           }
           oprot.writeListEnd();
         }
@@ -908,9 +908,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
           oprot.writeFieldBegin(CATEGORIES_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.categories.size()));
-            for (java.lang.String _iter121 : struct.categories)
+            for (java.lang.String _iter153 : struct.categories)
             {
-              oprot.writeString(_iter121);
+              oprot.writeString(_iter153);
             }
             oprot.writeListEnd();
           }
@@ -940,9 +940,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       oprot.writeString(struct.typeName);
       {
         oprot.writeI32(struct.cells.size());
-        for (java.lang.String _iter122 : struct.cells)
+        for (java.lang.String _iter154 : struct.cells)
         {
-          oprot.writeString(_iter122);
+          oprot.writeString(_iter154);
         }
       }
       oprot.writeBinary(struct.nulls);
@@ -954,9 +954,9 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       if (struct.isSetCategories()) {
         {
           oprot.writeI32(struct.categories.size());
-          for (java.lang.String _iter123 : struct.categories)
+          for (java.lang.String _iter155 : struct.categories)
           {
-            oprot.writeString(_iter123);
+            oprot.writeString(_iter155);
           }
         }
       }
@@ -972,13 +972,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       struct.typeName = iprot.readString();
       struct.setTypeNameIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list124 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.cells = new java.util.ArrayList<java.lang.String>(_list124.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem125;
-        for (int _i126 = 0; _i126 < _list124.size; ++_i126)
+        org.apache.thrift.protocol.TList _list156 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.cells = new java.util.ArrayList<java.lang.String>(_list156.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem157;
+        for (int _i158 = 0; _i158 < _list156.size; ++_i158)
         {
-          _elem125 = iprot.readString();
-          struct.cells.add(_elem125);
+          _elem157 = iprot.readString();
+          struct.cells.add(_elem157);
         }
       }
       struct.setCellsIsSet(true);
@@ -987,13 +987,13 @@ public class WireColumn implements org.apache.thrift.TBase<WireColumn, WireColum
       java.util.BitSet incoming = iprot.readBitSet(1);
       if (incoming.get(0)) {
         {
-          org.apache.thrift.protocol.TList _list127 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-          struct.categories = new java.util.ArrayList<java.lang.String>(_list127.size);
-          @org.apache.thrift.annotation.Nullable java.lang.String _elem128;
-          for (int _i129 = 0; _i129 < _list127.size; ++_i129)
+          org.apache.thrift.protocol.TList _list159 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+          struct.categories = new java.util.ArrayList<java.lang.String>(_list159.size);
+          @org.apache.thrift.annotation.Nullable java.lang.String _elem160;
+          for (int _i161 = 0; _i161 < _list159.size; ++_i161)
           {
-            _elem128 = iprot.readString();
-            struct.categories.add(_elem128);
+            _elem160 = iprot.readString();
+            struct.categories.add(_elem160);
           }
         }
         struct.setCategoriesIsSet(true);

@@ -427,14 +427,14 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
           case 2: // ITEMS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list212 = iprot.readListBegin();
-                struct.items = new java.util.ArrayList<WireCompletion>(_list212.size);
-                @org.apache.thrift.annotation.Nullable WireCompletion _elem213;
-                for (int _i214 = 0; _i214 < _list212.size; ++_i214)
+                org.apache.thrift.protocol.TList _list236 = iprot.readListBegin();
+                struct.items = new java.util.ArrayList<WireCompletion>(_list236.size);
+                @org.apache.thrift.annotation.Nullable WireCompletion _elem237;
+                for (int _i238 = 0; _i238 < _list236.size; ++_i238)
                 {
-                  _elem213 = new WireCompletion();
-                  _elem213.read(iprot);
-                  struct.items.add(_elem213);
+                  _elem237 = new WireCompletion();
+                  _elem237.read(iprot);
+                  struct.items.add(_elem237);
                 }
                 iprot.readListEnd();
               }
@@ -469,9 +469,9 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
         oprot.writeFieldBegin(ITEMS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.items.size()));
-          for (WireCompletion _iter215 : struct.items)
+          for (WireCompletion _iter239 : struct.items)
           {
-            _iter215.write(oprot);
+            _iter239.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -498,9 +498,9 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
       oprot.writeI32(struct.start);
       {
         oprot.writeI32(struct.items.size());
-        for (WireCompletion _iter216 : struct.items)
+        for (WireCompletion _iter240 : struct.items)
         {
-          _iter216.write(oprot);
+          _iter240.write(oprot);
         }
       }
     }
@@ -511,14 +511,14 @@ public class WireCompletions implements org.apache.thrift.TBase<WireCompletions,
       struct.start = iprot.readI32();
       struct.setStartIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list217 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.items = new java.util.ArrayList<WireCompletion>(_list217.size);
-        @org.apache.thrift.annotation.Nullable WireCompletion _elem218;
-        for (int _i219 = 0; _i219 < _list217.size; ++_i219)
+        org.apache.thrift.protocol.TList _list241 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.items = new java.util.ArrayList<WireCompletion>(_list241.size);
+        @org.apache.thrift.annotation.Nullable WireCompletion _elem242;
+        for (int _i243 = 0; _i243 < _list241.size; ++_i243)
         {
-          _elem218 = new WireCompletion();
-          _elem218.read(iprot);
-          struct.items.add(_elem218);
+          _elem242 = new WireCompletion();
+          _elem242.read(iprot);
+          struct.items.add(_elem242);
         }
       }
       struct.setItemsIsSet(true);

@@ -518,13 +518,13 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
           case 3: // SECRETS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list204 = iprot.readListBegin();
-                struct.secrets = new java.util.ArrayList<java.lang.String>(_list204.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem205;
-                for (int _i206 = 0; _i206 < _list204.size; ++_i206)
+                org.apache.thrift.protocol.TList _list228 = iprot.readListBegin();
+                struct.secrets = new java.util.ArrayList<java.lang.String>(_list228.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem229;
+                for (int _i230 = 0; _i230 < _list228.size; ++_i230)
                 {
-                  _elem205 = iprot.readString();
-                  struct.secrets.add(_elem205);
+                  _elem229 = iprot.readString();
+                  struct.secrets.add(_elem229);
                 }
                 iprot.readListEnd();
               }
@@ -564,9 +564,9 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
         oprot.writeFieldBegin(SECRETS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.secrets.size()));
-          for (java.lang.String _iter207 : struct.secrets)
+          for (java.lang.String _iter231 : struct.secrets)
           {
-            oprot.writeString(_iter207);
+            oprot.writeString(_iter231);
           }
           oprot.writeListEnd();
         }
@@ -594,9 +594,9 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
       oprot.writeBool(struct.serialized);
       {
         oprot.writeI32(struct.secrets.size());
-        for (java.lang.String _iter208 : struct.secrets)
+        for (java.lang.String _iter232 : struct.secrets)
         {
-          oprot.writeString(_iter208);
+          oprot.writeString(_iter232);
         }
       }
     }
@@ -610,13 +610,13 @@ public class WireCopy implements org.apache.thrift.TBase<WireCopy, WireCopy._Fie
       struct.serialized = iprot.readBool();
       struct.setSerializedIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list209 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.secrets = new java.util.ArrayList<java.lang.String>(_list209.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem210;
-        for (int _i211 = 0; _i211 < _list209.size; ++_i211)
+        org.apache.thrift.protocol.TList _list233 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.secrets = new java.util.ArrayList<java.lang.String>(_list233.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem234;
+        for (int _i235 = 0; _i235 < _list233.size; ++_i235)
         {
-          _elem210 = iprot.readString();
-          struct.secrets.add(_elem210);
+          _elem234 = iprot.readString();
+          struct.secrets.add(_elem234);
         }
       }
       struct.setSecretsIsSet(true);

@@ -15,6 +15,7 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
   private static final org.apache.thrift.protocol.TField DEFINED_FIELD_DESC = new org.apache.thrift.protocol.TField("defined", org.apache.thrift.protocol.TType.LIST, (short)3);
   private static final org.apache.thrift.protocol.TField USED_FIELD_DESC = new org.apache.thrift.protocol.TField("used", org.apache.thrift.protocol.TType.LIST, (short)4);
   private static final org.apache.thrift.protocol.TField ELAPSED_MILLIS_FIELD_DESC = new org.apache.thrift.protocol.TField("elapsedMillis", org.apache.thrift.protocol.TType.I64, (short)5);
+  private static final org.apache.thrift.protocol.TField EXIT_VALUE_FIELD_DESC = new org.apache.thrift.protocol.TField("exitValue", org.apache.thrift.protocol.TType.STRUCT, (short)6);
 
   private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new WireEndStandardSchemeFactory();
   private static final org.apache.thrift.scheme.SchemeFactory TUPLE_SCHEME_FACTORY = new WireEndTupleSchemeFactory();
@@ -24,6 +25,7 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
   public @org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> defined; // required
   public @org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> used; // required
   public long elapsedMillis; // required
+  public @org.apache.thrift.annotation.Nullable WireValue exitValue; // optional
 
   /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
   public enum _Fields implements org.apache.thrift.TFieldIdEnum {
@@ -31,7 +33,8 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
     FAILURE((short)2, "failure"),
     DEFINED((short)3, "defined"),
     USED((short)4, "used"),
-    ELAPSED_MILLIS((short)5, "elapsedMillis");
+    ELAPSED_MILLIS((short)5, "elapsedMillis"),
+    EXIT_VALUE((short)6, "exitValue");
 
     private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
 
@@ -57,6 +60,8 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
           return USED;
         case 5: // ELAPSED_MILLIS
           return ELAPSED_MILLIS;
+        case 6: // EXIT_VALUE
+          return EXIT_VALUE;
         default:
           return null;
       }
@@ -103,7 +108,7 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
   private static final int __CANCELLED_ISSET_ID = 0;
   private static final int __ELAPSEDMILLIS_ISSET_ID = 1;
   private byte __isset_bitfield = 0;
-  private static final _Fields optionals[] = {_Fields.FAILURE};
+  private static final _Fields optionals[] = {_Fields.FAILURE,_Fields.EXIT_VALUE};
   public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
   static {
     java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
@@ -119,6 +124,8 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
             new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
     tmpMap.put(_Fields.ELAPSED_MILLIS, new org.apache.thrift.meta_data.FieldMetaData("elapsedMillis", org.apache.thrift.TFieldRequirementType.REQUIRED, 
         new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.I64)));
+    tmpMap.put(_Fields.EXIT_VALUE, new org.apache.thrift.meta_data.FieldMetaData("exitValue", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
+        new org.apache.thrift.meta_data.StructMetaData(org.apache.thrift.protocol.TType.STRUCT, WireValue.class)));
     metaDataMap = java.util.Collections.unmodifiableMap(tmpMap);
     org.apache.thrift.meta_data.FieldMetaData.addStructMetaDataMap(WireEnd.class, metaDataMap);
   }
@@ -159,6 +166,9 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       this.used = __this__used;
     }
     this.elapsedMillis = other.elapsedMillis;
+    if (other.isSetExitValue()) {
+      this.exitValue = new WireValue(other.exitValue);
+    }
   }
 
   @Override
@@ -175,6 +185,7 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
     this.used = null;
     setElapsedMillisIsSet(false);
     this.elapsedMillis = 0;
+    this.exitValue = null;
   }
 
   public boolean isCancelled() {
@@ -330,6 +341,31 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
     __isset_bitfield = org.apache.thrift.EncodingUtils.setBit(__isset_bitfield, __ELAPSEDMILLIS_ISSET_ID, value);
   }
 
+  @org.apache.thrift.annotation.Nullable
+  public WireValue getExitValue() {
+    return this.exitValue;
+  }
+
+  public WireEnd setExitValue(@org.apache.thrift.annotation.Nullable WireValue exitValue) {
+    this.exitValue = exitValue;
+    return this;
+  }
+
+  public void unsetExitValue() {
+    this.exitValue = null;
+  }
+
+  /** Returns true if field exitValue is set (has been assigned a value) and false otherwise */
+  public boolean isSetExitValue() {
+    return this.exitValue != null;
+  }
+
+  public void setExitValueIsSet(boolean value) {
+    if (!value) {
+      this.exitValue = null;
+    }
+  }
+
   @Override
   public void setFieldValue(_Fields field, @org.apache.thrift.annotation.Nullable java.lang.Object value) {
     switch (field) {
@@ -373,6 +409,14 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       }
       break;
 
+    case EXIT_VALUE:
+      if (value == null) {
+        unsetExitValue();
+      } else {
+        setExitValue((WireValue)value);
+      }
+      break;
+
     }
   }
 
@@ -394,6 +438,9 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
 
     case ELAPSED_MILLIS:
       return getElapsedMillis();
+
+    case EXIT_VALUE:
+      return getExitValue();
 
     }
     throw new java.lang.IllegalStateException();
@@ -417,6 +464,8 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       return isSetUsed();
     case ELAPSED_MILLIS:
       return isSetElapsedMillis();
+    case EXIT_VALUE:
+      return isSetExitValue();
     }
     throw new java.lang.IllegalStateException();
   }
@@ -479,6 +528,15 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
         return false;
     }
 
+    boolean this_present_exitValue = true && this.isSetExitValue();
+    boolean that_present_exitValue = true && that.isSetExitValue();
+    if (this_present_exitValue || that_present_exitValue) {
+      if (!(this_present_exitValue && that_present_exitValue))
+        return false;
+      if (!this.exitValue.equals(that.exitValue))
+        return false;
+    }
+
     return true;
   }
 
@@ -501,6 +559,10 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       hashCode = hashCode * 8191 + used.hashCode();
 
     hashCode = hashCode * 8191 + org.apache.thrift.TBaseHelper.hashCode(elapsedMillis);
+
+    hashCode = hashCode * 8191 + ((isSetExitValue()) ? 131071 : 524287);
+    if (isSetExitValue())
+      hashCode = hashCode * 8191 + exitValue.hashCode();
 
     return hashCode;
   }
@@ -563,6 +625,16 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
         return lastComparison;
       }
     }
+    lastComparison = java.lang.Boolean.compare(isSetExitValue(), other.isSetExitValue());
+    if (lastComparison != 0) {
+      return lastComparison;
+    }
+    if (isSetExitValue()) {
+      lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.exitValue, other.exitValue);
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+    }
     return 0;
   }
 
@@ -620,6 +692,16 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
     sb.append("elapsedMillis:");
     sb.append(this.elapsedMillis);
     first = false;
+    if (isSetExitValue()) {
+      if (!first) sb.append(", ");
+      sb.append("exitValue:");
+      if (this.exitValue == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.exitValue);
+      }
+      first = false;
+    }
     sb.append(")");
     return sb.toString();
   }
@@ -698,13 +780,13 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
           case 3: // DEFINED
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list172 = iprot.readListBegin();
-                struct.defined = new java.util.ArrayList<java.lang.String>(_list172.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem173;
-                for (int _i174 = 0; _i174 < _list172.size; ++_i174)
+                org.apache.thrift.protocol.TList _list204 = iprot.readListBegin();
+                struct.defined = new java.util.ArrayList<java.lang.String>(_list204.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem205;
+                for (int _i206 = 0; _i206 < _list204.size; ++_i206)
                 {
-                  _elem173 = iprot.readString();
-                  struct.defined.add(_elem173);
+                  _elem205 = iprot.readString();
+                  struct.defined.add(_elem205);
                 }
                 iprot.readListEnd();
               }
@@ -716,13 +798,13 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
           case 4: // USED
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list175 = iprot.readListBegin();
-                struct.used = new java.util.ArrayList<java.lang.String>(_list175.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem176;
-                for (int _i177 = 0; _i177 < _list175.size; ++_i177)
+                org.apache.thrift.protocol.TList _list207 = iprot.readListBegin();
+                struct.used = new java.util.ArrayList<java.lang.String>(_list207.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem208;
+                for (int _i209 = 0; _i209 < _list207.size; ++_i209)
                 {
-                  _elem176 = iprot.readString();
-                  struct.used.add(_elem176);
+                  _elem208 = iprot.readString();
+                  struct.used.add(_elem208);
                 }
                 iprot.readListEnd();
               }
@@ -735,6 +817,15 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
             if (schemeField.type == org.apache.thrift.protocol.TType.I64) {
               struct.elapsedMillis = iprot.readI64();
               struct.setElapsedMillisIsSet(true);
+            } else { 
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+            }
+            break;
+          case 6: // EXIT_VALUE
+            if (schemeField.type == org.apache.thrift.protocol.TType.STRUCT) {
+              struct.exitValue = new WireValue();
+              struct.exitValue.read(iprot);
+              struct.setExitValueIsSet(true);
             } else { 
               org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
             }
@@ -775,9 +866,9 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
         oprot.writeFieldBegin(DEFINED_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.defined.size()));
-          for (java.lang.String _iter178 : struct.defined)
+          for (java.lang.String _iter210 : struct.defined)
           {
-            oprot.writeString(_iter178);
+            oprot.writeString(_iter210);
           }
           oprot.writeListEnd();
         }
@@ -787,9 +878,9 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
         oprot.writeFieldBegin(USED_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.used.size()));
-          for (java.lang.String _iter179 : struct.used)
+          for (java.lang.String _iter211 : struct.used)
           {
-            oprot.writeString(_iter179);
+            oprot.writeString(_iter211);
           }
           oprot.writeListEnd();
         }
@@ -798,6 +889,13 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       oprot.writeFieldBegin(ELAPSED_MILLIS_FIELD_DESC);
       oprot.writeI64(struct.elapsedMillis);
       oprot.writeFieldEnd();
+      if (struct.exitValue != null) {
+        if (struct.isSetExitValue()) {
+          oprot.writeFieldBegin(EXIT_VALUE_FIELD_DESC);
+          struct.exitValue.write(oprot);
+          oprot.writeFieldEnd();
+        }
+      }
       oprot.writeFieldStop();
       oprot.writeStructEnd();
     }
@@ -819,16 +917,16 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       oprot.writeBool(struct.cancelled);
       {
         oprot.writeI32(struct.defined.size());
-        for (java.lang.String _iter180 : struct.defined)
+        for (java.lang.String _iter212 : struct.defined)
         {
-          oprot.writeString(_iter180);
+          oprot.writeString(_iter212);
         }
       }
       {
         oprot.writeI32(struct.used.size());
-        for (java.lang.String _iter181 : struct.used)
+        for (java.lang.String _iter213 : struct.used)
         {
-          oprot.writeString(_iter181);
+          oprot.writeString(_iter213);
         }
       }
       oprot.writeI64(struct.elapsedMillis);
@@ -836,9 +934,15 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       if (struct.isSetFailure()) {
         optionals.set(0);
       }
-      oprot.writeBitSet(optionals, 1);
+      if (struct.isSetExitValue()) {
+        optionals.set(1);
+      }
+      oprot.writeBitSet(optionals, 2);
       if (struct.isSetFailure()) {
         struct.failure.write(oprot);
+      }
+      if (struct.isSetExitValue()) {
+        struct.exitValue.write(oprot);
       }
     }
 
@@ -848,34 +952,39 @@ public class WireEnd implements org.apache.thrift.TBase<WireEnd, WireEnd._Fields
       struct.cancelled = iprot.readBool();
       struct.setCancelledIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list182 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.defined = new java.util.ArrayList<java.lang.String>(_list182.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem183;
-        for (int _i184 = 0; _i184 < _list182.size; ++_i184)
+        org.apache.thrift.protocol.TList _list214 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.defined = new java.util.ArrayList<java.lang.String>(_list214.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem215;
+        for (int _i216 = 0; _i216 < _list214.size; ++_i216)
         {
-          _elem183 = iprot.readString();
-          struct.defined.add(_elem183);
+          _elem215 = iprot.readString();
+          struct.defined.add(_elem215);
         }
       }
       struct.setDefinedIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list185 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.used = new java.util.ArrayList<java.lang.String>(_list185.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem186;
-        for (int _i187 = 0; _i187 < _list185.size; ++_i187)
+        org.apache.thrift.protocol.TList _list217 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.used = new java.util.ArrayList<java.lang.String>(_list217.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem218;
+        for (int _i219 = 0; _i219 < _list217.size; ++_i219)
         {
-          _elem186 = iprot.readString();
-          struct.used.add(_elem186);
+          _elem218 = iprot.readString();
+          struct.used.add(_elem218);
         }
       }
       struct.setUsedIsSet(true);
       struct.elapsedMillis = iprot.readI64();
       struct.setElapsedMillisIsSet(true);
-      java.util.BitSet incoming = iprot.readBitSet(1);
+      java.util.BitSet incoming = iprot.readBitSet(2);
       if (incoming.get(0)) {
         struct.failure = new WireFailure();
         struct.failure.read(iprot);
         struct.setFailureIsSet(true);
+      }
+      if (incoming.get(1)) {
+        struct.exitValue = new WireValue();
+        struct.exitValue.read(iprot);
+        struct.setExitValueIsSet(true);
       }
     }
   }

@@ -809,13 +809,13 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
           case 5: // DEFAULTS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list156 = iprot.readListBegin();
-                struct.defaults = new java.util.ArrayList<java.lang.String>(_list156.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem157;
-                for (int _i158 = 0; _i158 < _list156.size; ++_i158)
+                org.apache.thrift.protocol.TList _list70 = iprot.readListBegin();
+                struct.defaults = new java.util.ArrayList<java.lang.String>(_list70.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem71;
+                for (int _i72 = 0; _i72 < _list70.size; ++_i72)
                 {
-                  _elem157 = iprot.readString();
-                  struct.defaults.add(_elem157);
+                  _elem71 = iprot.readString();
+                  struct.defaults.add(_elem71);
                 }
                 iprot.readListEnd();
               }
@@ -827,14 +827,14 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
           case 6: // OPTIONS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list159 = iprot.readListBegin();
-                struct.options = new java.util.ArrayList<WireOption>(_list159.size);
-                @org.apache.thrift.annotation.Nullable WireOption _elem160;
-                for (int _i161 = 0; _i161 < _list159.size; ++_i161)
+                org.apache.thrift.protocol.TList _list73 = iprot.readListBegin();
+                struct.options = new java.util.ArrayList<WireOption>(_list73.size);
+                @org.apache.thrift.annotation.Nullable WireOption _elem74;
+                for (int _i75 = 0; _i75 < _list73.size; ++_i75)
                 {
-                  _elem160 = new WireOption();
-                  _elem160.read(iprot);
-                  struct.options.add(_elem160);
+                  _elem74 = new WireOption();
+                  _elem74.read(iprot);
+                  struct.options.add(_elem74);
                 }
                 iprot.readListEnd();
               }
@@ -884,9 +884,9 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
         oprot.writeFieldBegin(DEFAULTS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.defaults.size()));
-          for (java.lang.String _iter162 : struct.defaults)
+          for (java.lang.String _iter76 : struct.defaults)
           {
-            oprot.writeString(_iter162);
+            oprot.writeString(_iter76);
           }
           oprot.writeListEnd();
         }
@@ -896,9 +896,9 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
         oprot.writeFieldBegin(OPTIONS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.options.size()));
-          for (WireOption _iter163 : struct.options)
+          for (WireOption _iter77 : struct.options)
           {
-            _iter163.write(oprot);
+            _iter77.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -928,16 +928,16 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
       oprot.writeBool(struct.noteWide);
       {
         oprot.writeI32(struct.defaults.size());
-        for (java.lang.String _iter164 : struct.defaults)
+        for (java.lang.String _iter78 : struct.defaults)
         {
-          oprot.writeString(_iter164);
+          oprot.writeString(_iter78);
         }
       }
       {
         oprot.writeI32(struct.options.size());
-        for (WireOption _iter165 : struct.options)
+        for (WireOption _iter79 : struct.options)
         {
-          _iter165.write(oprot);
+          _iter79.write(oprot);
         }
       }
     }
@@ -954,25 +954,25 @@ public class WireForm implements org.apache.thrift.TBase<WireForm, WireForm._Fie
       struct.noteWide = iprot.readBool();
       struct.setNoteWideIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list166 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.defaults = new java.util.ArrayList<java.lang.String>(_list166.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem167;
-        for (int _i168 = 0; _i168 < _list166.size; ++_i168)
+        org.apache.thrift.protocol.TList _list80 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.defaults = new java.util.ArrayList<java.lang.String>(_list80.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem81;
+        for (int _i82 = 0; _i82 < _list80.size; ++_i82)
         {
-          _elem167 = iprot.readString();
-          struct.defaults.add(_elem167);
+          _elem81 = iprot.readString();
+          struct.defaults.add(_elem81);
         }
       }
       struct.setDefaultsIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list169 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.options = new java.util.ArrayList<WireOption>(_list169.size);
-        @org.apache.thrift.annotation.Nullable WireOption _elem170;
-        for (int _i171 = 0; _i171 < _list169.size; ++_i171)
+        org.apache.thrift.protocol.TList _list83 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.options = new java.util.ArrayList<WireOption>(_list83.size);
+        @org.apache.thrift.annotation.Nullable WireOption _elem84;
+        for (int _i85 = 0; _i85 < _list83.size; ++_i85)
         {
-          _elem170 = new WireOption();
-          _elem170.read(iprot);
-          struct.options.add(_elem170);
+          _elem84 = new WireOption();
+          _elem84.read(iprot);
+          struct.options.add(_elem84);
         }
       }
       struct.setOptionsIsSet(true);

@@ -711,14 +711,14 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
           case 5: // STAGES
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list148 = iprot.readListBegin();
-                struct.stages = new java.util.ArrayList<WireStage>(_list148.size);
-                @org.apache.thrift.annotation.Nullable WireStage _elem149;
-                for (int _i150 = 0; _i150 < _list148.size; ++_i150)
+                org.apache.thrift.protocol.TList _list180 = iprot.readListBegin();
+                struct.stages = new java.util.ArrayList<WireStage>(_list180.size);
+                @org.apache.thrift.annotation.Nullable WireStage _elem181;
+                for (int _i182 = 0; _i182 < _list180.size; ++_i182)
                 {
-                  _elem149 = new WireStage();
-                  _elem149.read(iprot);
-                  struct.stages.add(_elem149);
+                  _elem181 = new WireStage();
+                  _elem181.read(iprot);
+                  struct.stages.add(_elem181);
                 }
                 iprot.readListEnd();
               }
@@ -767,9 +767,9 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
         oprot.writeFieldBegin(STAGES_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.stages.size()));
-          for (WireStage _iter151 : struct.stages)
+          for (WireStage _iter183 : struct.stages)
           {
-            _iter151.write(oprot);
+            _iter183.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -799,9 +799,9 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
       oprot.writeString(struct.state);
       {
         oprot.writeI32(struct.stages.size());
-        for (WireStage _iter152 : struct.stages)
+        for (WireStage _iter184 : struct.stages)
         {
-          _iter152.write(oprot);
+          _iter184.write(oprot);
         }
       }
     }
@@ -818,14 +818,14 @@ public class WireJob implements org.apache.thrift.TBase<WireJob, WireJob._Fields
       struct.state = iprot.readString();
       struct.setStateIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list153 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.stages = new java.util.ArrayList<WireStage>(_list153.size);
-        @org.apache.thrift.annotation.Nullable WireStage _elem154;
-        for (int _i155 = 0; _i155 < _list153.size; ++_i155)
+        org.apache.thrift.protocol.TList _list185 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.stages = new java.util.ArrayList<WireStage>(_list185.size);
+        @org.apache.thrift.annotation.Nullable WireStage _elem186;
+        for (int _i187 = 0; _i187 < _list185.size; ++_i187)
         {
-          _elem154 = new WireStage();
-          _elem154.read(iprot);
-          struct.stages.add(_elem154);
+          _elem186 = new WireStage();
+          _elem186.read(iprot);
+          struct.stages.add(_elem186);
         }
       }
       struct.setStagesIsSet(true);

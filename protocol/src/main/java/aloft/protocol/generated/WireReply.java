@@ -380,13 +380,13 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == TEXTS_FIELD_DESC.type) {
             java.util.List<java.lang.String> texts;
             {
-              org.apache.thrift.protocol.TList _list220 = iprot.readListBegin();
-              texts = new java.util.ArrayList<java.lang.String>(_list220.size);
-              @org.apache.thrift.annotation.Nullable java.lang.String _elem221;
-              for (int _i222 = 0; _i222 < _list220.size; ++_i222)
+              org.apache.thrift.protocol.TList _list244 = iprot.readListBegin();
+              texts = new java.util.ArrayList<java.lang.String>(_list244.size);
+              @org.apache.thrift.annotation.Nullable java.lang.String _elem245;
+              for (int _i246 = 0; _i246 < _list244.size; ++_i246)
               {
-                _elem221 = iprot.readString();
-                texts.add(_elem221);
+                _elem245 = iprot.readString();
+                texts.add(_elem245);
               }
               iprot.readListEnd();
             }
@@ -419,14 +419,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == PROBLEMS_FIELD_DESC.type) {
             java.util.List<WireProblem> problems;
             {
-              org.apache.thrift.protocol.TList _list223 = iprot.readListBegin();
-              problems = new java.util.ArrayList<WireProblem>(_list223.size);
-              @org.apache.thrift.annotation.Nullable WireProblem _elem224;
-              for (int _i225 = 0; _i225 < _list223.size; ++_i225)
+              org.apache.thrift.protocol.TList _list247 = iprot.readListBegin();
+              problems = new java.util.ArrayList<WireProblem>(_list247.size);
+              @org.apache.thrift.annotation.Nullable WireProblem _elem248;
+              for (int _i249 = 0; _i249 < _list247.size; ++_i249)
               {
-                _elem224 = new WireProblem();
-                _elem224.read(iprot);
-                problems.add(_elem224);
+                _elem248 = new WireProblem();
+                _elem248.read(iprot);
+                problems.add(_elem248);
               }
               iprot.readListEnd();
             }
@@ -439,14 +439,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == DEFINED_FIELD_DESC.type) {
             java.util.List<WireDefined> defined;
             {
-              org.apache.thrift.protocol.TList _list226 = iprot.readListBegin();
-              defined = new java.util.ArrayList<WireDefined>(_list226.size);
-              @org.apache.thrift.annotation.Nullable WireDefined _elem227;
-              for (int _i228 = 0; _i228 < _list226.size; ++_i228)
+              org.apache.thrift.protocol.TList _list250 = iprot.readListBegin();
+              defined = new java.util.ArrayList<WireDefined>(_list250.size);
+              @org.apache.thrift.annotation.Nullable WireDefined _elem251;
+              for (int _i252 = 0; _i252 < _list250.size; ++_i252)
               {
-                _elem227 = new WireDefined();
-                _elem227.read(iprot);
-                defined.add(_elem227);
+                _elem251 = new WireDefined();
+                _elem251.read(iprot);
+                defined.add(_elem251);
               }
               iprot.readListEnd();
             }
@@ -489,14 +489,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
           if (field.type == JARS_FIELD_DESC.type) {
             java.util.List<WireJar> jars;
             {
-              org.apache.thrift.protocol.TList _list229 = iprot.readListBegin();
-              jars = new java.util.ArrayList<WireJar>(_list229.size);
-              @org.apache.thrift.annotation.Nullable WireJar _elem230;
-              for (int _i231 = 0; _i231 < _list229.size; ++_i231)
+              org.apache.thrift.protocol.TList _list253 = iprot.readListBegin();
+              jars = new java.util.ArrayList<WireJar>(_list253.size);
+              @org.apache.thrift.annotation.Nullable WireJar _elem254;
+              for (int _i255 = 0; _i255 < _list253.size; ++_i255)
               {
-                _elem230 = new WireJar();
-                _elem230.read(iprot);
-                jars.add(_elem230);
+                _elem254 = new WireJar();
+                _elem254.read(iprot);
+                jars.add(_elem254);
               }
               iprot.readListEnd();
             }
@@ -552,9 +552,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<java.lang.String> texts = (java.util.List<java.lang.String>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, texts.size()));
-          for (java.lang.String _iter232 : texts)
+          for (java.lang.String _iter256 : texts)
           {
-            oprot.writeString(_iter232);
+            oprot.writeString(_iter256);
           }
           oprot.writeListEnd();
         }
@@ -571,9 +571,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<WireProblem> problems = (java.util.List<WireProblem>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, problems.size()));
-          for (WireProblem _iter233 : problems)
+          for (WireProblem _iter257 : problems)
           {
-            _iter233.write(oprot);
+            _iter257.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -582,9 +582,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<WireDefined> defined = (java.util.List<WireDefined>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, defined.size()));
-          for (WireDefined _iter234 : defined)
+          for (WireDefined _iter258 : defined)
           {
-            _iter234.write(oprot);
+            _iter258.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -605,9 +605,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<WireJar> jars = (java.util.List<WireJar>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, jars.size()));
-          for (WireJar _iter235 : jars)
+          for (WireJar _iter259 : jars)
           {
-            _iter235.write(oprot);
+            _iter259.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -646,13 +646,13 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         case TEXTS:
           java.util.List<java.lang.String> texts;
           {
-            org.apache.thrift.protocol.TList _list236 = iprot.readListBegin();
-            texts = new java.util.ArrayList<java.lang.String>(_list236.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem237;
-            for (int _i238 = 0; _i238 < _list236.size; ++_i238)
+            org.apache.thrift.protocol.TList _list260 = iprot.readListBegin();
+            texts = new java.util.ArrayList<java.lang.String>(_list260.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem261;
+            for (int _i262 = 0; _i262 < _list260.size; ++_i262)
             {
-              _elem237 = iprot.readString();
-              texts.add(_elem237);
+              _elem261 = iprot.readString();
+              texts.add(_elem261);
             }
             iprot.readListEnd();
           }
@@ -670,14 +670,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         case PROBLEMS:
           java.util.List<WireProblem> problems;
           {
-            org.apache.thrift.protocol.TList _list239 = iprot.readListBegin();
-            problems = new java.util.ArrayList<WireProblem>(_list239.size);
-            @org.apache.thrift.annotation.Nullable WireProblem _elem240;
-            for (int _i241 = 0; _i241 < _list239.size; ++_i241)
+            org.apache.thrift.protocol.TList _list263 = iprot.readListBegin();
+            problems = new java.util.ArrayList<WireProblem>(_list263.size);
+            @org.apache.thrift.annotation.Nullable WireProblem _elem264;
+            for (int _i265 = 0; _i265 < _list263.size; ++_i265)
             {
-              _elem240 = new WireProblem();
-              _elem240.read(iprot);
-              problems.add(_elem240);
+              _elem264 = new WireProblem();
+              _elem264.read(iprot);
+              problems.add(_elem264);
             }
             iprot.readListEnd();
           }
@@ -685,14 +685,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         case DEFINED:
           java.util.List<WireDefined> defined;
           {
-            org.apache.thrift.protocol.TList _list242 = iprot.readListBegin();
-            defined = new java.util.ArrayList<WireDefined>(_list242.size);
-            @org.apache.thrift.annotation.Nullable WireDefined _elem243;
-            for (int _i244 = 0; _i244 < _list242.size; ++_i244)
+            org.apache.thrift.protocol.TList _list266 = iprot.readListBegin();
+            defined = new java.util.ArrayList<WireDefined>(_list266.size);
+            @org.apache.thrift.annotation.Nullable WireDefined _elem267;
+            for (int _i268 = 0; _i268 < _list266.size; ++_i268)
             {
-              _elem243 = new WireDefined();
-              _elem243.read(iprot);
-              defined.add(_elem243);
+              _elem267 = new WireDefined();
+              _elem267.read(iprot);
+              defined.add(_elem267);
             }
             iprot.readListEnd();
           }
@@ -715,14 +715,14 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         case JARS:
           java.util.List<WireJar> jars;
           {
-            org.apache.thrift.protocol.TList _list245 = iprot.readListBegin();
-            jars = new java.util.ArrayList<WireJar>(_list245.size);
-            @org.apache.thrift.annotation.Nullable WireJar _elem246;
-            for (int _i247 = 0; _i247 < _list245.size; ++_i247)
+            org.apache.thrift.protocol.TList _list269 = iprot.readListBegin();
+            jars = new java.util.ArrayList<WireJar>(_list269.size);
+            @org.apache.thrift.annotation.Nullable WireJar _elem270;
+            for (int _i271 = 0; _i271 < _list269.size; ++_i271)
             {
-              _elem246 = new WireJar();
-              _elem246.read(iprot);
-              jars.add(_elem246);
+              _elem270 = new WireJar();
+              _elem270.read(iprot);
+              jars.add(_elem270);
             }
             iprot.readListEnd();
           }
@@ -763,9 +763,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<java.lang.String> texts = (java.util.List<java.lang.String>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, texts.size()));
-          for (java.lang.String _iter248 : texts)
+          for (java.lang.String _iter272 : texts)
           {
-            oprot.writeString(_iter248);
+            oprot.writeString(_iter272);
           }
           oprot.writeListEnd();
         }
@@ -782,9 +782,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<WireProblem> problems = (java.util.List<WireProblem>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, problems.size()));
-          for (WireProblem _iter249 : problems)
+          for (WireProblem _iter273 : problems)
           {
-            _iter249.write(oprot);
+            _iter273.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -793,9 +793,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<WireDefined> defined = (java.util.List<WireDefined>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, defined.size()));
-          for (WireDefined _iter250 : defined)
+          for (WireDefined _iter274 : defined)
           {
-            _iter250.write(oprot);
+            _iter274.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -816,9 +816,9 @@ public class WireReply extends org.apache.thrift.TUnion<WireReply, WireReply._Fi
         java.util.List<WireJar> jars = (java.util.List<WireJar>)value_;
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, jars.size()));
-          for (WireJar _iter251 : jars)
+          for (WireJar _iter275 : jars)
           {
-            _iter251.write(oprot);
+            _iter275.write(oprot);
           }
           oprot.writeListEnd();
         }

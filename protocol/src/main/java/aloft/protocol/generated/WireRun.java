@@ -18,6 +18,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
   private static final org.apache.thrift.protocol.TField LIBRARIES_FIELD_DESC = new org.apache.thrift.protocol.TField("libraries", org.apache.thrift.protocol.TType.LIST, (short)6);
   private static final org.apache.thrift.protocol.TField WHOLE_TABLES_FIELD_DESC = new org.apache.thrift.protocol.TField("wholeTables", org.apache.thrift.protocol.TType.BOOL, (short)7);
   private static final org.apache.thrift.protocol.TField SECRETS_FIELD_DESC = new org.apache.thrift.protocol.TField("secrets", org.apache.thrift.protocol.TType.LIST, (short)8);
+  private static final org.apache.thrift.protocol.TField FORMS_FIELD_DESC = new org.apache.thrift.protocol.TField("forms", org.apache.thrift.protocol.TType.LIST, (short)9);
+  private static final org.apache.thrift.protocol.TField GIVEN_FIELD_DESC = new org.apache.thrift.protocol.TField("given", org.apache.thrift.protocol.TType.SET, (short)10);
   private static final org.apache.thrift.protocol.TField COPIES_FILES_FIELD_DESC = new org.apache.thrift.protocol.TField("copiesFiles", org.apache.thrift.protocol.TType.BOOL, (short)20);
 
   private static final org.apache.thrift.scheme.SchemeFactory STANDARD_SCHEME_FACTORY = new WireRunStandardSchemeFactory();
@@ -31,6 +33,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
   public @org.apache.thrift.annotation.Nullable java.util.List<WireLibrary> libraries; // required
   public boolean wholeTables; // required
   public @org.apache.thrift.annotation.Nullable java.util.List<java.lang.String> secrets; // required
+  public @org.apache.thrift.annotation.Nullable java.util.List<WireForm> forms; // optional
+  public @org.apache.thrift.annotation.Nullable java.util.Set<java.lang.String> given; // optional
   public boolean copiesFiles; // optional
 
   /** The set of fields this struct contains, along with convenience methods for finding and manipulating them. */
@@ -43,6 +47,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     LIBRARIES((short)6, "libraries"),
     WHOLE_TABLES((short)7, "wholeTables"),
     SECRETS((short)8, "secrets"),
+    FORMS((short)9, "forms"),
+    GIVEN((short)10, "given"),
     COPIES_FILES((short)20, "copiesFiles");
 
     private static final java.util.Map<java.lang.String, _Fields> byName = new java.util.HashMap<java.lang.String, _Fields>();
@@ -75,6 +81,10 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           return WHOLE_TABLES;
         case 8: // SECRETS
           return SECRETS;
+        case 9: // FORMS
+          return FORMS;
+        case 10: // GIVEN
+          return GIVEN;
         case 20: // COPIES_FILES
           return COPIES_FILES;
         default:
@@ -123,7 +133,7 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
   private static final int __WHOLETABLES_ISSET_ID = 0;
   private static final int __COPIESFILES_ISSET_ID = 1;
   private byte __isset_bitfield = 0;
-  private static final _Fields optionals[] = {_Fields.COPIES_FILES};
+  private static final _Fields optionals[] = {_Fields.FORMS,_Fields.GIVEN,_Fields.COPIES_FILES};
   public static final java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> metaDataMap;
   static {
     java.util.Map<_Fields, org.apache.thrift.meta_data.FieldMetaData> tmpMap = new java.util.EnumMap<_Fields, org.apache.thrift.meta_data.FieldMetaData>(_Fields.class);
@@ -149,6 +159,12 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.BOOL)));
     tmpMap.put(_Fields.SECRETS, new org.apache.thrift.meta_data.FieldMetaData("secrets", org.apache.thrift.TFieldRequirementType.REQUIRED, 
         new org.apache.thrift.meta_data.ListMetaData(org.apache.thrift.protocol.TType.LIST, 
+            new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
+    tmpMap.put(_Fields.FORMS, new org.apache.thrift.meta_data.FieldMetaData("forms", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
+        new org.apache.thrift.meta_data.ListMetaData(org.apache.thrift.protocol.TType.LIST, 
+            new org.apache.thrift.meta_data.StructMetaData(org.apache.thrift.protocol.TType.STRUCT, WireForm.class))));
+    tmpMap.put(_Fields.GIVEN, new org.apache.thrift.meta_data.FieldMetaData("given", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
+        new org.apache.thrift.meta_data.SetMetaData(org.apache.thrift.protocol.TType.SET, 
             new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.STRING))));
     tmpMap.put(_Fields.COPIES_FILES, new org.apache.thrift.meta_data.FieldMetaData("copiesFiles", org.apache.thrift.TFieldRequirementType.OPTIONAL, 
         new org.apache.thrift.meta_data.FieldValueMetaData(org.apache.thrift.protocol.TType.BOOL)));
@@ -241,6 +257,17 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       java.util.List<java.lang.String> __this__secrets = new java.util.ArrayList<java.lang.String>(other.secrets);
       this.secrets = __this__secrets;
     }
+    if (other.isSetForms()) {
+      java.util.List<WireForm> __this__forms = new java.util.ArrayList<WireForm>(other.forms.size());
+      for (WireForm other_element : other.forms) {
+        __this__forms.add(new WireForm(other_element));
+      }
+      this.forms = __this__forms;
+    }
+    if (other.isSetGiven()) {
+      java.util.Set<java.lang.String> __this__given = new java.util.HashSet<java.lang.String>(other.given);
+      this.given = __this__given;
+    }
     this.copiesFiles = other.copiesFiles;
   }
 
@@ -260,6 +287,8 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     setWholeTablesIsSet(false);
     this.wholeTables = false;
     this.secrets = null;
+    this.forms = null;
+    this.given = null;
     setCopiesFilesIsSet(false);
     this.copiesFiles = false;
   }
@@ -532,6 +561,88 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     }
   }
 
+  public int getFormsSize() {
+    return (this.forms == null) ? 0 : this.forms.size();
+  }
+
+  @org.apache.thrift.annotation.Nullable
+  public java.util.Iterator<WireForm> getFormsIterator() {
+    return (this.forms == null) ? null : this.forms.iterator();
+  }
+
+  public void addToForms(WireForm elem) {
+    if (this.forms == null) {
+      this.forms = new java.util.ArrayList<WireForm>();
+    }
+    this.forms.add(elem);
+  }
+
+  @org.apache.thrift.annotation.Nullable
+  public java.util.List<WireForm> getForms() {
+    return this.forms;
+  }
+
+  public WireRun setForms(@org.apache.thrift.annotation.Nullable java.util.List<WireForm> forms) {
+    this.forms = forms;
+    return this;
+  }
+
+  public void unsetForms() {
+    this.forms = null;
+  }
+
+  /** Returns true if field forms is set (has been assigned a value) and false otherwise */
+  public boolean isSetForms() {
+    return this.forms != null;
+  }
+
+  public void setFormsIsSet(boolean value) {
+    if (!value) {
+      this.forms = null;
+    }
+  }
+
+  public int getGivenSize() {
+    return (this.given == null) ? 0 : this.given.size();
+  }
+
+  @org.apache.thrift.annotation.Nullable
+  public java.util.Iterator<java.lang.String> getGivenIterator() {
+    return (this.given == null) ? null : this.given.iterator();
+  }
+
+  public void addToGiven(java.lang.String elem) {
+    if (this.given == null) {
+      this.given = new java.util.HashSet<java.lang.String>();
+    }
+    this.given.add(elem);
+  }
+
+  @org.apache.thrift.annotation.Nullable
+  public java.util.Set<java.lang.String> getGiven() {
+    return this.given;
+  }
+
+  public WireRun setGiven(@org.apache.thrift.annotation.Nullable java.util.Set<java.lang.String> given) {
+    this.given = given;
+    return this;
+  }
+
+  public void unsetGiven() {
+    this.given = null;
+  }
+
+  /** Returns true if field given is set (has been assigned a value) and false otherwise */
+  public boolean isSetGiven() {
+    return this.given != null;
+  }
+
+  public void setGivenIsSet(boolean value) {
+    if (!value) {
+      this.given = null;
+    }
+  }
+
   public boolean isCopiesFiles() {
     return this.copiesFiles;
   }
@@ -622,6 +733,22 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       }
       break;
 
+    case FORMS:
+      if (value == null) {
+        unsetForms();
+      } else {
+        setForms((java.util.List<WireForm>)value);
+      }
+      break;
+
+    case GIVEN:
+      if (value == null) {
+        unsetGiven();
+      } else {
+        setGiven((java.util.Set<java.lang.String>)value);
+      }
+      break;
+
     case COPIES_FILES:
       if (value == null) {
         unsetCopiesFiles();
@@ -661,6 +788,12 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     case SECRETS:
       return getSecrets();
 
+    case FORMS:
+      return getForms();
+
+    case GIVEN:
+      return getGiven();
+
     case COPIES_FILES:
       return isCopiesFiles();
 
@@ -692,6 +825,10 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       return isSetWholeTables();
     case SECRETS:
       return isSetSecrets();
+    case FORMS:
+      return isSetForms();
+    case GIVEN:
+      return isSetGiven();
     case COPIES_FILES:
       return isSetCopiesFiles();
     }
@@ -783,6 +920,24 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         return false;
     }
 
+    boolean this_present_forms = true && this.isSetForms();
+    boolean that_present_forms = true && that.isSetForms();
+    if (this_present_forms || that_present_forms) {
+      if (!(this_present_forms && that_present_forms))
+        return false;
+      if (!this.forms.equals(that.forms))
+        return false;
+    }
+
+    boolean this_present_given = true && this.isSetGiven();
+    boolean that_present_given = true && that.isSetGiven();
+    if (this_present_given || that_present_given) {
+      if (!(this_present_given && that_present_given))
+        return false;
+      if (!this.given.equals(that.given))
+        return false;
+    }
+
     boolean this_present_copiesFiles = true && this.isSetCopiesFiles();
     boolean that_present_copiesFiles = true && that.isSetCopiesFiles();
     if (this_present_copiesFiles || that_present_copiesFiles) {
@@ -828,6 +983,14 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     hashCode = hashCode * 8191 + ((isSetSecrets()) ? 131071 : 524287);
     if (isSetSecrets())
       hashCode = hashCode * 8191 + secrets.hashCode();
+
+    hashCode = hashCode * 8191 + ((isSetForms()) ? 131071 : 524287);
+    if (isSetForms())
+      hashCode = hashCode * 8191 + forms.hashCode();
+
+    hashCode = hashCode * 8191 + ((isSetGiven()) ? 131071 : 524287);
+    if (isSetGiven())
+      hashCode = hashCode * 8191 + given.hashCode();
 
     hashCode = hashCode * 8191 + ((isSetCopiesFiles()) ? 131071 : 524287);
     if (isSetCopiesFiles())
@@ -920,6 +1083,26 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
     }
     if (isSetSecrets()) {
       lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.secrets, other.secrets);
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+    }
+    lastComparison = java.lang.Boolean.compare(isSetForms(), other.isSetForms());
+    if (lastComparison != 0) {
+      return lastComparison;
+    }
+    if (isSetForms()) {
+      lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.forms, other.forms);
+      if (lastComparison != 0) {
+        return lastComparison;
+      }
+    }
+    lastComparison = java.lang.Boolean.compare(isSetGiven(), other.isSetGiven());
+    if (lastComparison != 0) {
+      return lastComparison;
+    }
+    if (isSetGiven()) {
+      lastComparison = org.apache.thrift.TBaseHelper.compareTo(this.given, other.given);
       if (lastComparison != 0) {
         return lastComparison;
       }
@@ -1017,6 +1200,26 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       sb.append(this.secrets);
     }
     first = false;
+    if (isSetForms()) {
+      if (!first) sb.append(", ");
+      sb.append("forms:");
+      if (this.forms == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.forms);
+      }
+      first = false;
+    }
+    if (isSetGiven()) {
+      if (!first) sb.append(", ");
+      sb.append("given:");
+      if (this.given == null) {
+        sb.append("null");
+      } else {
+        sb.append(this.given);
+      }
+      first = false;
+    }
     if (isSetCopiesFiles()) {
       if (!first) sb.append(", ");
       sb.append("copiesFiles:");
@@ -1115,14 +1318,14 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 3: // CODE
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list70 = iprot.readListBegin();
-                struct.code = new java.util.ArrayList<WirePiece>(_list70.size);
-                @org.apache.thrift.annotation.Nullable WirePiece _elem71;
-                for (int _i72 = 0; _i72 < _list70.size; ++_i72)
+                org.apache.thrift.protocol.TList _list86 = iprot.readListBegin();
+                struct.code = new java.util.ArrayList<WirePiece>(_list86.size);
+                @org.apache.thrift.annotation.Nullable WirePiece _elem87;
+                for (int _i88 = 0; _i88 < _list86.size; ++_i88)
                 {
-                  _elem71 = new WirePiece();
-                  _elem71.read(iprot);
-                  struct.code.add(_elem71);
+                  _elem87 = new WirePiece();
+                  _elem87.read(iprot);
+                  struct.code.add(_elem87);
                 }
                 iprot.readListEnd();
               }
@@ -1134,16 +1337,16 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 4: // ANSWERS
             if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
               {
-                org.apache.thrift.protocol.TMap _map73 = iprot.readMapBegin();
-                struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map73.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _key74;
-                @org.apache.thrift.annotation.Nullable WireAnswer _val75;
-                for (int _i76 = 0; _i76 < _map73.size; ++_i76)
+                org.apache.thrift.protocol.TMap _map89 = iprot.readMapBegin();
+                struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map89.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _key90;
+                @org.apache.thrift.annotation.Nullable WireAnswer _val91;
+                for (int _i92 = 0; _i92 < _map89.size; ++_i92)
                 {
-                  _key74 = iprot.readString();
-                  _val75 = new WireAnswer();
-                  _val75.read(iprot);
-                  struct.answers.put(_key74, _val75);
+                  _key90 = iprot.readString();
+                  _val91 = new WireAnswer();
+                  _val91.read(iprot);
+                  struct.answers.put(_key90, _val91);
                 }
                 iprot.readMapEnd();
               }
@@ -1155,16 +1358,16 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 5: // NOTE_ANSWERS
             if (schemeField.type == org.apache.thrift.protocol.TType.MAP) {
               {
-                org.apache.thrift.protocol.TMap _map77 = iprot.readMapBegin();
-                struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map77.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _key78;
-                @org.apache.thrift.annotation.Nullable WireAnswer _val79;
-                for (int _i80 = 0; _i80 < _map77.size; ++_i80)
+                org.apache.thrift.protocol.TMap _map93 = iprot.readMapBegin();
+                struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map93.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _key94;
+                @org.apache.thrift.annotation.Nullable WireAnswer _val95;
+                for (int _i96 = 0; _i96 < _map93.size; ++_i96)
                 {
-                  _key78 = iprot.readString();
-                  _val79 = new WireAnswer();
-                  _val79.read(iprot);
-                  struct.noteAnswers.put(_key78, _val79);
+                  _key94 = iprot.readString();
+                  _val95 = new WireAnswer();
+                  _val95.read(iprot);
+                  struct.noteAnswers.put(_key94, _val95);
                 }
                 iprot.readMapEnd();
               }
@@ -1176,14 +1379,14 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 6: // LIBRARIES
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list81 = iprot.readListBegin();
-                struct.libraries = new java.util.ArrayList<WireLibrary>(_list81.size);
-                @org.apache.thrift.annotation.Nullable WireLibrary _elem82;
-                for (int _i83 = 0; _i83 < _list81.size; ++_i83)
+                org.apache.thrift.protocol.TList _list97 = iprot.readListBegin();
+                struct.libraries = new java.util.ArrayList<WireLibrary>(_list97.size);
+                @org.apache.thrift.annotation.Nullable WireLibrary _elem98;
+                for (int _i99 = 0; _i99 < _list97.size; ++_i99)
                 {
-                  _elem82 = new WireLibrary();
-                  _elem82.read(iprot);
-                  struct.libraries.add(_elem82);
+                  _elem98 = new WireLibrary();
+                  _elem98.read(iprot);
+                  struct.libraries.add(_elem98);
                 }
                 iprot.readListEnd();
               }
@@ -1203,17 +1406,54 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
           case 8: // SECRETS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list84 = iprot.readListBegin();
-                struct.secrets = new java.util.ArrayList<java.lang.String>(_list84.size);
-                @org.apache.thrift.annotation.Nullable java.lang.String _elem85;
-                for (int _i86 = 0; _i86 < _list84.size; ++_i86)
+                org.apache.thrift.protocol.TList _list100 = iprot.readListBegin();
+                struct.secrets = new java.util.ArrayList<java.lang.String>(_list100.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem101;
+                for (int _i102 = 0; _i102 < _list100.size; ++_i102)
                 {
-                  _elem85 = iprot.readString();
-                  struct.secrets.add(_elem85);
+                  _elem101 = iprot.readString();
+                  struct.secrets.add(_elem101);
                 }
                 iprot.readListEnd();
               }
               struct.setSecretsIsSet(true);
+            } else { 
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+            }
+            break;
+          case 9: // FORMS
+            if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
+              {
+                org.apache.thrift.protocol.TList _list103 = iprot.readListBegin();
+                struct.forms = new java.util.ArrayList<WireForm>(_list103.size);
+                @org.apache.thrift.annotation.Nullable WireForm _elem104;
+                for (int _i105 = 0; _i105 < _list103.size; ++_i105)
+                {
+                  _elem104 = new WireForm();
+                  _elem104.read(iprot);
+                  struct.forms.add(_elem104);
+                }
+                iprot.readListEnd();
+              }
+              struct.setFormsIsSet(true);
+            } else { 
+              org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
+            }
+            break;
+          case 10: // GIVEN
+            if (schemeField.type == org.apache.thrift.protocol.TType.SET) {
+              {
+                org.apache.thrift.protocol.TSet _set106 = iprot.readSetBegin();
+                struct.given = new java.util.HashSet<java.lang.String>(2*_set106.size);
+                @org.apache.thrift.annotation.Nullable java.lang.String _elem107;
+                for (int _i108 = 0; _i108 < _set106.size; ++_i108)
+                {
+                  _elem107 = iprot.readString();
+                  struct.given.add(_elem107);
+                }
+                iprot.readSetEnd();
+              }
+              struct.setGivenIsSet(true);
             } else { 
               org.apache.thrift.protocol.TProtocolUtil.skip(iprot, schemeField.type);
             }
@@ -1259,9 +1499,9 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(CODE_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.code.size()));
-          for (WirePiece _iter87 : struct.code)
+          for (WirePiece _iter109 : struct.code)
           {
-            _iter87.write(oprot);
+            _iter109.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -1271,10 +1511,10 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(ANSWERS_FIELD_DESC);
         {
           oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT, struct.answers.size()));
-          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter88 : struct.answers.entrySet())
+          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter110 : struct.answers.entrySet())
           {
-            oprot.writeString(_iter88.getKey());
-            _iter88.getValue().write(oprot);
+            oprot.writeString(_iter110.getKey());
+            _iter110.getValue().write(oprot);
           }
           oprot.writeMapEnd();
         }
@@ -1284,10 +1524,10 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(NOTE_ANSWERS_FIELD_DESC);
         {
           oprot.writeMapBegin(new org.apache.thrift.protocol.TMap(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT, struct.noteAnswers.size()));
-          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter89 : struct.noteAnswers.entrySet())
+          for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter111 : struct.noteAnswers.entrySet())
           {
-            oprot.writeString(_iter89.getKey());
-            _iter89.getValue().write(oprot);
+            oprot.writeString(_iter111.getKey());
+            _iter111.getValue().write(oprot);
           }
           oprot.writeMapEnd();
         }
@@ -1297,9 +1537,9 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(LIBRARIES_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.libraries.size()));
-          for (WireLibrary _iter90 : struct.libraries)
+          for (WireLibrary _iter112 : struct.libraries)
           {
-            _iter90.write(oprot);
+            _iter112.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -1312,13 +1552,41 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
         oprot.writeFieldBegin(SECRETS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.secrets.size()));
-          for (java.lang.String _iter91 : struct.secrets)
+          for (java.lang.String _iter113 : struct.secrets)
           {
-            oprot.writeString(_iter91);
+            oprot.writeString(_iter113);
           }
           oprot.writeListEnd();
         }
         oprot.writeFieldEnd();
+      }
+      if (struct.forms != null) {
+        if (struct.isSetForms()) {
+          oprot.writeFieldBegin(FORMS_FIELD_DESC);
+          {
+            oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.forms.size()));
+            for (WireForm _iter114 : struct.forms)
+            {
+              _iter114.write(oprot);
+            }
+            oprot.writeListEnd();
+          }
+          oprot.writeFieldEnd();
+        }
+      }
+      if (struct.given != null) {
+        if (struct.isSetGiven()) {
+          oprot.writeFieldBegin(GIVEN_FIELD_DESC);
+          {
+            oprot.writeSetBegin(new org.apache.thrift.protocol.TSet(org.apache.thrift.protocol.TType.STRING, struct.given.size()));
+            for (java.lang.String _iter115 : struct.given)
+            {
+              oprot.writeString(_iter115);
+            }
+            oprot.writeSetEnd();
+          }
+          oprot.writeFieldEnd();
+        }
       }
       if (struct.isSetCopiesFiles()) {
         oprot.writeFieldBegin(COPIES_FILES_FIELD_DESC);
@@ -1347,47 +1615,71 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       struct.caller.write(oprot);
       {
         oprot.writeI32(struct.code.size());
-        for (WirePiece _iter92 : struct.code)
+        for (WirePiece _iter116 : struct.code)
         {
-          _iter92.write(oprot);
+          _iter116.write(oprot);
         }
       }
       {
         oprot.writeI32(struct.answers.size());
-        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter93 : struct.answers.entrySet())
+        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter117 : struct.answers.entrySet())
         {
-          oprot.writeString(_iter93.getKey());
-          _iter93.getValue().write(oprot);
+          oprot.writeString(_iter117.getKey());
+          _iter117.getValue().write(oprot);
         }
       }
       {
         oprot.writeI32(struct.noteAnswers.size());
-        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter94 : struct.noteAnswers.entrySet())
+        for (java.util.Map.Entry<java.lang.String, WireAnswer> _iter118 : struct.noteAnswers.entrySet())
         {
-          oprot.writeString(_iter94.getKey());
-          _iter94.getValue().write(oprot);
+          oprot.writeString(_iter118.getKey());
+          _iter118.getValue().write(oprot);
         }
       }
       {
         oprot.writeI32(struct.libraries.size());
-        for (WireLibrary _iter95 : struct.libraries)
+        for (WireLibrary _iter119 : struct.libraries)
         {
-          _iter95.write(oprot);
+          _iter119.write(oprot);
         }
       }
       oprot.writeBool(struct.wholeTables);
       {
         oprot.writeI32(struct.secrets.size());
-        for (java.lang.String _iter96 : struct.secrets)
+        for (java.lang.String _iter120 : struct.secrets)
         {
-          oprot.writeString(_iter96);
+          oprot.writeString(_iter120);
         }
       }
       java.util.BitSet optionals = new java.util.BitSet();
-      if (struct.isSetCopiesFiles()) {
+      if (struct.isSetForms()) {
         optionals.set(0);
       }
-      oprot.writeBitSet(optionals, 1);
+      if (struct.isSetGiven()) {
+        optionals.set(1);
+      }
+      if (struct.isSetCopiesFiles()) {
+        optionals.set(2);
+      }
+      oprot.writeBitSet(optionals, 3);
+      if (struct.isSetForms()) {
+        {
+          oprot.writeI32(struct.forms.size());
+          for (WireForm _iter121 : struct.forms)
+          {
+            _iter121.write(oprot);
+          }
+        }
+      }
+      if (struct.isSetGiven()) {
+        {
+          oprot.writeI32(struct.given.size());
+          for (java.lang.String _iter122 : struct.given)
+          {
+            oprot.writeString(_iter122);
+          }
+        }
+      }
       if (struct.isSetCopiesFiles()) {
         oprot.writeBool(struct.copiesFiles);
       }
@@ -1402,72 +1694,99 @@ public class WireRun implements org.apache.thrift.TBase<WireRun, WireRun._Fields
       struct.caller.read(iprot);
       struct.setCallerIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list97 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.code = new java.util.ArrayList<WirePiece>(_list97.size);
-        @org.apache.thrift.annotation.Nullable WirePiece _elem98;
-        for (int _i99 = 0; _i99 < _list97.size; ++_i99)
+        org.apache.thrift.protocol.TList _list123 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.code = new java.util.ArrayList<WirePiece>(_list123.size);
+        @org.apache.thrift.annotation.Nullable WirePiece _elem124;
+        for (int _i125 = 0; _i125 < _list123.size; ++_i125)
         {
-          _elem98 = new WirePiece();
-          _elem98.read(iprot);
-          struct.code.add(_elem98);
+          _elem124 = new WirePiece();
+          _elem124.read(iprot);
+          struct.code.add(_elem124);
         }
       }
       struct.setCodeIsSet(true);
       {
-        org.apache.thrift.protocol.TMap _map100 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
-        struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map100.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _key101;
-        @org.apache.thrift.annotation.Nullable WireAnswer _val102;
-        for (int _i103 = 0; _i103 < _map100.size; ++_i103)
+        org.apache.thrift.protocol.TMap _map126 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
+        struct.answers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map126.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _key127;
+        @org.apache.thrift.annotation.Nullable WireAnswer _val128;
+        for (int _i129 = 0; _i129 < _map126.size; ++_i129)
         {
-          _key101 = iprot.readString();
-          _val102 = new WireAnswer();
-          _val102.read(iprot);
-          struct.answers.put(_key101, _val102);
+          _key127 = iprot.readString();
+          _val128 = new WireAnswer();
+          _val128.read(iprot);
+          struct.answers.put(_key127, _val128);
         }
       }
       struct.setAnswersIsSet(true);
       {
-        org.apache.thrift.protocol.TMap _map104 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
-        struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map104.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _key105;
-        @org.apache.thrift.annotation.Nullable WireAnswer _val106;
-        for (int _i107 = 0; _i107 < _map104.size; ++_i107)
+        org.apache.thrift.protocol.TMap _map130 = iprot.readMapBegin(org.apache.thrift.protocol.TType.STRING, org.apache.thrift.protocol.TType.STRUCT); 
+        struct.noteAnswers = new java.util.HashMap<java.lang.String,WireAnswer>(2*_map130.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _key131;
+        @org.apache.thrift.annotation.Nullable WireAnswer _val132;
+        for (int _i133 = 0; _i133 < _map130.size; ++_i133)
         {
-          _key105 = iprot.readString();
-          _val106 = new WireAnswer();
-          _val106.read(iprot);
-          struct.noteAnswers.put(_key105, _val106);
+          _key131 = iprot.readString();
+          _val132 = new WireAnswer();
+          _val132.read(iprot);
+          struct.noteAnswers.put(_key131, _val132);
         }
       }
       struct.setNoteAnswersIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list108 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.libraries = new java.util.ArrayList<WireLibrary>(_list108.size);
-        @org.apache.thrift.annotation.Nullable WireLibrary _elem109;
-        for (int _i110 = 0; _i110 < _list108.size; ++_i110)
+        org.apache.thrift.protocol.TList _list134 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.libraries = new java.util.ArrayList<WireLibrary>(_list134.size);
+        @org.apache.thrift.annotation.Nullable WireLibrary _elem135;
+        for (int _i136 = 0; _i136 < _list134.size; ++_i136)
         {
-          _elem109 = new WireLibrary();
-          _elem109.read(iprot);
-          struct.libraries.add(_elem109);
+          _elem135 = new WireLibrary();
+          _elem135.read(iprot);
+          struct.libraries.add(_elem135);
         }
       }
       struct.setLibrariesIsSet(true);
       struct.wholeTables = iprot.readBool();
       struct.setWholeTablesIsSet(true);
       {
-        org.apache.thrift.protocol.TList _list111 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-        struct.secrets = new java.util.ArrayList<java.lang.String>(_list111.size);
-        @org.apache.thrift.annotation.Nullable java.lang.String _elem112;
-        for (int _i113 = 0; _i113 < _list111.size; ++_i113)
+        org.apache.thrift.protocol.TList _list137 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+        struct.secrets = new java.util.ArrayList<java.lang.String>(_list137.size);
+        @org.apache.thrift.annotation.Nullable java.lang.String _elem138;
+        for (int _i139 = 0; _i139 < _list137.size; ++_i139)
         {
-          _elem112 = iprot.readString();
-          struct.secrets.add(_elem112);
+          _elem138 = iprot.readString();
+          struct.secrets.add(_elem138);
         }
       }
       struct.setSecretsIsSet(true);
-      java.util.BitSet incoming = iprot.readBitSet(1);
+      java.util.BitSet incoming = iprot.readBitSet(3);
       if (incoming.get(0)) {
+        {
+          org.apache.thrift.protocol.TList _list140 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+          struct.forms = new java.util.ArrayList<WireForm>(_list140.size);
+          @org.apache.thrift.annotation.Nullable WireForm _elem141;
+          for (int _i142 = 0; _i142 < _list140.size; ++_i142)
+          {
+            _elem141 = new WireForm();
+            _elem141.read(iprot);
+            struct.forms.add(_elem141);
+          }
+        }
+        struct.setFormsIsSet(true);
+      }
+      if (incoming.get(1)) {
+        {
+          org.apache.thrift.protocol.TSet _set143 = iprot.readSetBegin(org.apache.thrift.protocol.TType.STRING);
+          struct.given = new java.util.HashSet<java.lang.String>(2*_set143.size);
+          @org.apache.thrift.annotation.Nullable java.lang.String _elem144;
+          for (int _i145 = 0; _i145 < _set143.size; ++_i145)
+          {
+            _elem144 = iprot.readString();
+            struct.given.add(_elem144);
+          }
+        }
+        struct.setGivenIsSet(true);
+      }
+      if (incoming.get(2)) {
         struct.copiesFiles = iprot.readBool();
         struct.setCopiesFilesIsSet(true);
       }

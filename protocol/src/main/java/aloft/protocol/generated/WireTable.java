@@ -419,14 +419,14 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
           case 1: // COLUMNS
             if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
               {
-                org.apache.thrift.protocol.TList _list130 = iprot.readListBegin();
-                struct.columns = new java.util.ArrayList<WireColumn>(_list130.size);
-                @org.apache.thrift.annotation.Nullable WireColumn _elem131;
-                for (int _i132 = 0; _i132 < _list130.size; ++_i132)
+                org.apache.thrift.protocol.TList _list162 = iprot.readListBegin();
+                struct.columns = new java.util.ArrayList<WireColumn>(_list162.size);
+                @org.apache.thrift.annotation.Nullable WireColumn _elem163;
+                for (int _i164 = 0; _i164 < _list162.size; ++_i164)
                 {
-                  _elem131 = new WireColumn();
-                  _elem131.read(iprot);
-                  struct.columns.add(_elem131);
+                  _elem163 = new WireColumn();
+                  _elem163.read(iprot);
+                  struct.columns.add(_elem163);
                 }
                 iprot.readListEnd();
               }
@@ -466,9 +466,9 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
         oprot.writeFieldBegin(COLUMNS_FIELD_DESC);
         {
           oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRUCT, struct.columns.size()));
-          for (WireColumn _iter133 : struct.columns)
+          for (WireColumn _iter165 : struct.columns)
           {
-            _iter133.write(oprot);
+            _iter165.write(oprot);
           }
           oprot.writeListEnd();
         }
@@ -497,9 +497,9 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
       org.apache.thrift.protocol.TTupleProtocol oprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
         oprot.writeI32(struct.columns.size());
-        for (WireColumn _iter134 : struct.columns)
+        for (WireColumn _iter166 : struct.columns)
         {
-          _iter134.write(oprot);
+          _iter166.write(oprot);
         }
       }
       oprot.writeBool(struct.truncated);
@@ -509,14 +509,14 @@ public class WireTable implements org.apache.thrift.TBase<WireTable, WireTable._
     public void read(org.apache.thrift.protocol.TProtocol prot, WireTable struct) throws org.apache.thrift.TException {
       org.apache.thrift.protocol.TTupleProtocol iprot = (org.apache.thrift.protocol.TTupleProtocol) prot;
       {
-        org.apache.thrift.protocol.TList _list135 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
-        struct.columns = new java.util.ArrayList<WireColumn>(_list135.size);
-        @org.apache.thrift.annotation.Nullable WireColumn _elem136;
-        for (int _i137 = 0; _i137 < _list135.size; ++_i137)
+        org.apache.thrift.protocol.TList _list167 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRUCT);
+        struct.columns = new java.util.ArrayList<WireColumn>(_list167.size);
+        @org.apache.thrift.annotation.Nullable WireColumn _elem168;
+        for (int _i169 = 0; _i169 < _list167.size; ++_i169)
         {
-          _elem136 = new WireColumn();
-          _elem136.read(iprot);
-          struct.columns.add(_elem136);
+          _elem168 = new WireColumn();
+          _elem168.read(iprot);
+          struct.columns.add(_elem168);
         }
       }
       struct.setColumnsIsSet(true);

@@ -6080,13 +6080,13 @@ public class WorkerService {
             case 5: // EARLIER
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list252 = iprot.readListBegin();
-                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list252.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem253;
-                  for (int _i254 = 0; _i254 < _list252.size; ++_i254)
+                  org.apache.thrift.protocol.TList _list276 = iprot.readListBegin();
+                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list276.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem277;
+                  for (int _i278 = 0; _i278 < _list276.size; ++_i278)
                   {
-                    _elem253 = iprot.readString();
-                    struct.earlier.add(_elem253);
+                    _elem277 = iprot.readString();
+                    struct.earlier.add(_elem277);
                   }
                   iprot.readListEnd();
                 }
@@ -6131,9 +6131,9 @@ public class WorkerService {
           oprot.writeFieldBegin(EARLIER_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.earlier.size()));
-            for (java.lang.String _iter255 : struct.earlier)
+            for (java.lang.String _iter279 : struct.earlier)
             {
-              oprot.writeString(_iter255);
+              oprot.writeString(_iter279);
             }
             oprot.writeListEnd();
           }
@@ -6189,9 +6189,9 @@ public class WorkerService {
         if (struct.isSetEarlier()) {
           {
             oprot.writeI32(struct.earlier.size());
-            for (java.lang.String _iter256 : struct.earlier)
+            for (java.lang.String _iter280 : struct.earlier)
             {
-              oprot.writeString(_iter256);
+              oprot.writeString(_iter280);
             }
           }
         }
@@ -6220,13 +6220,13 @@ public class WorkerService {
         }
         if (incoming.get(4)) {
           {
-            org.apache.thrift.protocol.TList _list257 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.earlier = new java.util.ArrayList<java.lang.String>(_list257.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem258;
-            for (int _i259 = 0; _i259 < _list257.size; ++_i259)
+            org.apache.thrift.protocol.TList _list281 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.earlier = new java.util.ArrayList<java.lang.String>(_list281.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem282;
+            for (int _i283 = 0; _i283 < _list281.size; ++_i283)
             {
-              _elem258 = iprot.readString();
-              struct.earlier.add(_elem258);
+              _elem282 = iprot.readString();
+              struct.earlier.add(_elem282);
             }
           }
           struct.setEarlierIsSet(true);
@@ -6837,13 +6837,13 @@ public class WorkerService {
             case 4: // EARLIER
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list260 = iprot.readListBegin();
-                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list260.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem261;
-                  for (int _i262 = 0; _i262 < _list260.size; ++_i262)
+                  org.apache.thrift.protocol.TList _list284 = iprot.readListBegin();
+                  struct.earlier = new java.util.ArrayList<java.lang.String>(_list284.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem285;
+                  for (int _i286 = 0; _i286 < _list284.size; ++_i286)
                   {
-                    _elem261 = iprot.readString();
-                    struct.earlier.add(_elem261);
+                    _elem285 = iprot.readString();
+                    struct.earlier.add(_elem285);
                   }
                   iprot.readListEnd();
                 }
@@ -6885,9 +6885,9 @@ public class WorkerService {
           oprot.writeFieldBegin(EARLIER_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.earlier.size()));
-            for (java.lang.String _iter263 : struct.earlier)
+            for (java.lang.String _iter287 : struct.earlier)
             {
-              oprot.writeString(_iter263);
+              oprot.writeString(_iter287);
             }
             oprot.writeListEnd();
           }
@@ -6937,9 +6937,9 @@ public class WorkerService {
         if (struct.isSetEarlier()) {
           {
             oprot.writeI32(struct.earlier.size());
-            for (java.lang.String _iter264 : struct.earlier)
+            for (java.lang.String _iter288 : struct.earlier)
             {
-              oprot.writeString(_iter264);
+              oprot.writeString(_iter288);
             }
           }
         }
@@ -6964,13 +6964,13 @@ public class WorkerService {
         }
         if (incoming.get(3)) {
           {
-            org.apache.thrift.protocol.TList _list265 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.earlier = new java.util.ArrayList<java.lang.String>(_list265.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem266;
-            for (int _i267 = 0; _i267 < _list265.size; ++_i267)
+            org.apache.thrift.protocol.TList _list289 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.earlier = new java.util.ArrayList<java.lang.String>(_list289.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem290;
+            for (int _i291 = 0; _i291 < _list289.size; ++_i291)
             {
-              _elem266 = iprot.readString();
-              struct.earlier.add(_elem266);
+              _elem290 = iprot.readString();
+              struct.earlier.add(_elem290);
             }
           }
           struct.setEarlierIsSet(true);
@@ -7491,13 +7491,13 @@ public class WorkerService {
             case 3: // PATH
               if (schemeField.type == org.apache.thrift.protocol.TType.LIST) {
                 {
-                  org.apache.thrift.protocol.TList _list268 = iprot.readListBegin();
-                  struct.path = new java.util.ArrayList<java.lang.String>(_list268.size);
-                  @org.apache.thrift.annotation.Nullable java.lang.String _elem269;
-                  for (int _i270 = 0; _i270 < _list268.size; ++_i270)
+                  org.apache.thrift.protocol.TList _list292 = iprot.readListBegin();
+                  struct.path = new java.util.ArrayList<java.lang.String>(_list292.size);
+                  @org.apache.thrift.annotation.Nullable java.lang.String _elem293;
+                  for (int _i294 = 0; _i294 < _list292.size; ++_i294)
                   {
-                    _elem269 = iprot.readString();
-                    struct.path.add(_elem269);
+                    _elem293 = iprot.readString();
+                    struct.path.add(_elem293);
                   }
                   iprot.readListEnd();
                 }
@@ -7534,9 +7534,9 @@ public class WorkerService {
           oprot.writeFieldBegin(PATH_FIELD_DESC);
           {
             oprot.writeListBegin(new org.apache.thrift.protocol.TList(org.apache.thrift.protocol.TType.STRING, struct.path.size()));
-            for (java.lang.String _iter271 : struct.path)
+            for (java.lang.String _iter295 : struct.path)
             {
-              oprot.writeString(_iter271);
+              oprot.writeString(_iter295);
             }
             oprot.writeListEnd();
           }
@@ -7580,9 +7580,9 @@ public class WorkerService {
         if (struct.isSetPath()) {
           {
             oprot.writeI32(struct.path.size());
-            for (java.lang.String _iter272 : struct.path)
+            for (java.lang.String _iter296 : struct.path)
             {
-              oprot.writeString(_iter272);
+              oprot.writeString(_iter296);
             }
           }
         }
@@ -7603,13 +7603,13 @@ public class WorkerService {
         }
         if (incoming.get(2)) {
           {
-            org.apache.thrift.protocol.TList _list273 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
-            struct.path = new java.util.ArrayList<java.lang.String>(_list273.size);
-            @org.apache.thrift.annotation.Nullable java.lang.String _elem274;
-            for (int _i275 = 0; _i275 < _list273.size; ++_i275)
+            org.apache.thrift.protocol.TList _list297 = iprot.readListBegin(org.apache.thrift.protocol.TType.STRING);
+            struct.path = new java.util.ArrayList<java.lang.String>(_list297.size);
+            @org.apache.thrift.annotation.Nullable java.lang.String _elem298;
+            for (int _i299 = 0; _i299 < _list297.size; ++_i299)
             {
-              _elem274 = iprot.readString();
-              struct.path.add(_elem274);
+              _elem298 = iprot.readString();
+              struct.path.add(_elem298);
             }
           }
           struct.setPathIsSet(true);

@@ -1,5 +1,6 @@
 package aloft.server.api;
 
+import aloft.server.api.routes.CallRoutes;
 import aloft.server.access.auth.Authenticator;
 import aloft.server.api.http.ConnectionLimiter;
 import aloft.server.api.http.DownloadLinks;
@@ -106,6 +107,7 @@ public final class WebServer implements AutoCloseable {
               new ScheduleRoutes(services.notebook(), services.schedules(), services.tables())
                   .addTo(routes);
               new AlertRoutes(services).addTo(routes);
+              new CallRoutes(services.notebook(), services.runner().calls, services.tables()).addTo(routes);
               new HistoryRoutes(services).addTo(routes);
               new StaleRoutes(services).addTo(routes);
               new FileRoutes(services).addTo(routes);

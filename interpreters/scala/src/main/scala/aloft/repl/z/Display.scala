@@ -29,6 +29,14 @@ trait Display {
   /** Returns an action that gives another thread what the engine keeps for this one. */
   def captureThreadState(): Runnable = () => ()
 
+  /** The engine's file systems, for `dbutils.fs`. */
+  @throws[Exception]
+  def storage(context: RunContext): aloft.api.Storage =
+    throw new UnsupportedOperationException("dbutils.fs is not supported without Spark.")
+
+  /** The session's latest result of SQL, as a value of the frame type. */
+  def sqlResult: Optional[AnyRef] = Optional.empty()
+
   /** The type that `z.getAsDataFrame` gives, as Scala source. */
   def frameType: String = "aloft.api.Table"
 

@@ -9,7 +9,11 @@ final class Z[Frame] private (protected val runs: Runs)
     extends Forms
     with Sharing[Frame]
     with Angular
-    with Loading {
+    with Loading
+    with Calling {
+
+  /** For the session's prelude. */
+  def databricks: Databricks[Frame] = new Databricks(this, runs)
 
   def getInterpreterContext(): InterpreterContext = new InterpreterContext(runs.current.context)
 

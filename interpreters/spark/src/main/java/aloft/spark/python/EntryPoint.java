@@ -90,6 +90,11 @@ public final class EntryPoint {
     note.show(dataset, python.requireOwner(run), OptionalInt.of(rows));
   }
 
+  /** The result of the session's latest {@code %sql} query, or null. */
+  public @Nullable Dataset<?> sqlResult() {
+    return note.sqlResult().orElse(null);
+  }
+
   public boolean isDataset(@Nullable Object value) {
     return value instanceof Dataset;
   }

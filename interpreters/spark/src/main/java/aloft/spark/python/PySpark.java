@@ -1,5 +1,7 @@
 package aloft.spark.python;
 
+import aloft.api.Storage;
+import aloft.api.RunFailure;
 import aloft.api.Defined;
 import aloft.api.Interpreter;
 import aloft.api.LargeTable;
@@ -93,6 +95,11 @@ public final class PySpark implements Engine {
   @Override
   public Optional<LargeTable> shared(Object value) {
     return spark.shared(value);
+  }
+
+  @Override
+  public Storage storage(RunContext context) throws InterruptedException, RunFailure {
+    return spark.storage(context);
   }
 
   @Override

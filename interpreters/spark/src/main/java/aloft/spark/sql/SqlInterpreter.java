@@ -91,7 +91,7 @@ public final class SqlInterpreter implements Interpreter {
     String runsPool = jobs.getLocalProperty(RunJobs.POOL);
     jobs.setLocalProperty(RunJobs.POOL, context.properties().getOrDefault("pool", own));
     try {
-      return show(spark.sql(statement.text()), statement, limit, context);
+      return show(Parameters.of(statement, context).run(spark, context), statement, limit, context);
     } finally {
       // Otherwise this thread's next run would take it for a pool that the user's code has chosen.
       jobs.setLocalProperty(RunJobs.POOL, runsPool);
@@ -104,6 +104,7 @@ public final class SqlInterpreter implements Interpreter {
       result.collectAsList().forEach(row -> context.print(row.mkString() + "\n"));
     } else if (result.schema().fields().length > 0) {
       note.show(result, context, OptionalInt.of(limit));
+      note.keepSqlResult(result);
     }
     return result;
   }

@@ -5,6 +5,8 @@ import aloft.server.platform.config.Option;
 import aloft.server.execution.worker.WorkerFiles;
 import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.access.uploads.Uploads;
+import aloft.server.execution.run.NoteLocator;
+import aloft.server.execution.run.CallHistory;
 import aloft.server.access.auth.Credentials;
 import aloft.server.access.auth.Permissions;
 import aloft.server.execution.launch.Launcher;
@@ -42,7 +44,7 @@ record ExecutionServices(
       WorkingDirectory directory,
       Database database,
       Notebook notebook,
-      Permissions permissions)
+      Permissions permissions, NoteLocator locator)
       throws IOException {
     Launcher launcher =
         new Launcher(
@@ -73,7 +75,7 @@ record ExecutionServices(
     Tables tables = new Tables(own.tables(), new RowFetches(workers));
     Credentials credentials = new Credentials(database);
     Dispatcher dispatcher = new Dispatcher(notebook, settings, workers, permissions, credentials);
-    RunService runner = new RunService(dispatcher, database, fullTexts, tables);
+    RunService runner = new RunService(dispatcher, database, fullTexts, tables, locator, new CallHistory(own.calls(), notebook));
     NoteCalls calls = new NoteCalls(notebook, permissions, runner);
     return new ExecutionServices(
         launcher, settings, credentials, workers, runner, calls, fullTexts, tables);

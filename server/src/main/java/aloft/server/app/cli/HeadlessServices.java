@@ -1,6 +1,8 @@
 package aloft.server.app.cli;
 
 import aloft.server.execution.launch.WorkingDirectory;
+import java.util.function.Function;
+import aloft.server.app.headless.NotesBeside;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Credentials;
@@ -33,10 +35,10 @@ import java.util.Optional;
 final class HeadlessServices implements AutoCloseable {
   final ExecutionServices running;
   private final Deque<AutoCloseable> parts;
-  private final Notebook notebook;
+  private final NotesBeside notes;
 
   private HeadlessServices(
-      Optional<Path> shared, WorkingDirectory directory, ZeppelinConf conf, String user, Deque<AutoCloseable> parts)
+      Optional<Path> shared, WorkingDirectory directory, ZeppelinConf conf, String user, Function<Path, Note> reader, Deque<AutoCloseable> parts)
       throws IOException {
     this.parts = parts;
     ScratchFolder scratch = own(new ScratchFolder("aloft-run-"));
@@ -54,7 +56,7 @@ final class HeadlessServices implements AutoCloseable {
                 InstantSource.system()));
     Permissions permissions = new Permissions(database, accounts);
     Configuration configuration = conf.configuration().with(Option.SPARES, "false", "aloft run");
-    notebook =
+    Notebook notebook =
         own(
             Notebook.open(
                 folder.notes(),
@@ -70,7 +72,8 @@ final class HeadlessServices implements AutoCloseable {
             Installation.current(),
             BuiltInGroups.commands(),
             conf);
-    running = ExecutionServices.of(options, folder, directory, database, notebook, permissions);
+    notes = new NotesBeside(notebook, reader);
+    running = ExecutionServices.of(options, folder, directory, database, notebook, permissions, notes);
     own(running.tables());
     own(running.workers());
     running.runner().recover(running.calls());
@@ -78,12 +81,12 @@ final class HeadlessServices implements AutoCloseable {
     lendCredentials(running.credentials(), user);
   }
 
-  /** The run is the admin's, with that user's credentials. */
-  static HeadlessServices open(Optional<Path> data, WorkingDirectory directory, ZeppelinConf conf, String user)
+  /** The run is the admin's, with that user's credentials. The reader reads the files that the note includes or calls. */
+  static HeadlessServices open(Optional<Path> data, WorkingDirectory directory, ZeppelinConf conf, String user, Function<Path, Note> reader)
       throws IOException {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {
-      return new HeadlessServices(data, directory, conf, user, parts);
+      return new HeadlessServices(data, directory, conf, user, reader, parts);
     } catch (IOException | RuntimeException failure) {
       Server.closeAll(parts);
       throw failure;
@@ -100,9 +103,8 @@ final class HeadlessServices implements AutoCloseable {
     credentials.of(user).forEach((name, each) -> credentials.put(Accounts.ADMIN, name, each));
   }
 
-  NoteOwner add(Note note) {
-    notebook.add(note);
-    return notebook.owner(note.id());
+  NoteOwner add(Note note, Path file) throws IOException {
+    return notes.add(note, file);
   }
 
   private <T extends AutoCloseable> T own(T part) {

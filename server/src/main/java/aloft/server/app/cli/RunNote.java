@@ -1,5 +1,6 @@
 package aloft.server.app.cli;
 
+import aloft.server.app.headless.JUnitReport;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -8,7 +9,7 @@ import aloft.server.app.headless.RunDirectory;
 import aloft.server.access.auth.Accounts;
 import aloft.server.api.zeppelin.conf.ZeppelinConf;
 import aloft.server.app.headless.NoteFiles;
-import aloft.server.app.headless.Parameters;
+import aloft.server.execution.paragraph.Parameters;
 import aloft.server.app.headless.Terminal;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.execution.run.IsolatedRun;
@@ -62,6 +63,12 @@ final class RunNote implements Callable<Integer> {
   private @Nullable Path output;
 
   @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Writes a JUnit XML report with a test case for each paragraph, even if the run fails.")
+  private @Nullable Path junit;
+
+  @Option(
       names = "--data",
       paramLabel = "DIR",
       description =
@@ -107,19 +114,22 @@ final class RunNote implements Callable<Integer> {
       parameters = Parameters.parse(pairs);
       note = parameters.filledInto(files.read(each -> errors.println("aloft: warning: " + each)));
       files.checkOutput();
+      if (junit != null) {
+        new JUnitReport(junit).check(files);
+      }
       if (data != null && Files.isRegularFile(data)) {
         throw BAD_REQUEST.because("--data names " + data + ", which is not a folder.");
       }
       ZeppelinConf configured = conf.read();
       Optional<Path> shared = Optional.ofNullable(data);
-      services = HeadlessServices.open(shared, RunDirectory.choose(note, input, shared), configured, credentialsOf);
+      services = HeadlessServices.open(shared, RunDirectory.choose(note, input, shared), configured, credentialsOf, file -> new NoteFiles(file, Optional.empty(), files.engine()).read(warning -> errors.println("aloft: warning: " + file + ": " + warning)));
       configured.messages().forEach(out::println);
     } catch (ApiException | IOException faulty) {
       errors.println("aloft: " + faulty.getMessage());
       return ExitCode.USAGE;
     }
     try (services) {
-      return run(services, services.add(note), parameters, files);
+      return run(services, services.add(note, input), parameters, files);
     } catch (ApiException failure) {
       throw new IOException(failure.getMessage(), failure);
     }
@@ -138,6 +148,9 @@ final class RunNote implements Callable<Integer> {
     Optional<IsolatedRun.Fault> fault = run.ended.join().fault();
     Note executed = parameters.tidied(owner.note());
     try {
+      if (junit != null) {
+        new JUnitReport(junit).write(executed, fault.map(each -> each.describe(note)));
+      }
       files.write(executed, services.running.tables(), Installation.current());
     } finally {
       // A reader that has stopped reading must not keep a signal from cleaning up.

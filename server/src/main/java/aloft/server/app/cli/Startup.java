@@ -1,6 +1,7 @@
 package aloft.server.app.cli;
 
 import aloft.server.execution.launch.WorkingDirectory;
+import aloft.server.execution.run.NoteLocator;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Permissions;
@@ -110,7 +111,7 @@ final class Startup {
     Search search = own(new Search(data.searchIndex(), notebook));
     notebook.onReplaced(permissions.trust::withdraw);
     ExecutionServices running =
-        ExecutionServices.of(options, data, WorkingDirectory.in(data.root()), database, notebook, permissions);
+        ExecutionServices.of(options, data, WorkingDirectory.in(data.root()), database, notebook, permissions, new NoteLocator.InNotebook(notebook));
     own(running.tables());
     Schedules schedules =
         new Schedules(database, data.scheduledRuns(), configuration, running.runner(), alarm);
@@ -120,6 +121,7 @@ final class Startup {
     Consumer<List<NoteId>> forget =
         ids -> {
           schedules.forget(ids);
+          running.runner().calls.history.forget(ids);
           for (NoteId id : ids) {
             running.workers().release(id);
             running.fullTexts().delete(id);

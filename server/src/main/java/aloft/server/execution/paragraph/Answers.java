@@ -1,5 +1,6 @@
 package aloft.server.execution.paragraph;
 
+import java.util.HashSet;
 import aloft.api.Form;
 import aloft.server.notes.format.Ipynb;
 import aloft.server.notes.model.Answer;
@@ -51,6 +52,17 @@ public record Answers(
               }
             });
     return new Answers(own, noteWide, params.values().keySet(), byWriter, given && !wholeNote);
+  }
+
+  /** The same with more values, each for the paragraph's and the note's form of its name. */
+  public Answers with(Map<String, Answer> arguments) {
+    Map<String, Answer> own = new HashMap<>(paragraph);
+    Map<String, Answer> noteWide = new HashMap<>(note);
+    Set<String> names = new HashSet<>(given);
+    own.putAll(arguments);
+    noteWide.putAll(arguments);
+    names.addAll(arguments.keySet());
+    return new Answers(own, noteWide, names, byWriter, kept);
   }
 
   public Optional<Answer> to(Form form) {

@@ -11,6 +11,9 @@ public final class Languages {
   /** Empty for plain text. Refuses a prefix that names no interpreter. */
   public static String of(String text, Interpreters note, List<Settings.Outline> settings) {
     String prefix = Prefix.parse(text, note, settings).name();
+    if (prefix.equals("run") && Target.lookUp(prefix, note, settings).isEmpty()) {
+      return "";
+    }
     return Target.resolve(prefix, note, settings).language(settings);
   }
 }

@@ -1,5 +1,11 @@
 package aloft.server.execution.run;
 
+import aloft.server.execution.paragraph.Include;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import aloft.server.execution.worker.RunListener;
+import java.util.stream.Stream;
 import static aloft.api.RunContext.SET_UP_PROPERTY;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static java.util.stream.Collectors.joining;
@@ -50,35 +56,14 @@ public record Dispatcher(
     Credentials credentials) {
   private static final String INJECT = "injectCredentials";
 
-  /** Does nothing if the run has been cancelled or adopted. */
-  void start(Run run) {
-    if (!run.isQueued()) {
-      return;
-    }
-    RunSpec spec = run.spec;
+  interface Start {
+    void run() throws RunFailure;
+  }
+
+  /** Ends the run with the reason if it cannot be started. */
+  static void orFail(RunListener run, Start start) {
     try {
-      if (spec.text().isBlank()) {
-        run.ended(Ending.of(Status.FINISHED));
-        return;
-      }
-      permissions.admitRun(
-          spec.principal().user(), spec.principal().noteId(), spec.paragraphId(), spec.text());
-      Prefix prefix = Prefix.parse(spec.text(), spec.interpreters(), settings.outlines());
-      Target target;
-      try {
-        target = Target.resolve(prefix.name(), spec.interpreters(), settings.outlines());
-      } catch (ApiException missing) {
-        run.refuse(output -> !Target.isMiss(output), Output.Failure.of(missing.getMessage()));
-        return;
-      }
-      try {
-        run.owner.size().check();
-      } catch (ApiException full) {
-        Output reason = Output.Failure.of(full.getMessage());
-        run.refuse(output -> !output.equals(reason), reason);
-        return;
-      }
-      start(run, run.setsUp ? prefix.with(SET_UP_PROPERTY, "true") : prefix, target);
+      start.run();
     } catch (RunFailure | ApiException explained) {
       run.ended(Ending.failed(explained.getMessage()));
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
@@ -86,9 +71,70 @@ public record Dispatcher(
     }
   }
 
-  private void start(Run run, Prefix prefix, Target target) throws RunFailure {
+  /**
+   * Does nothing if the run has been cancelled or adopted.
+   *
+   * @param included gives the paragraphs that the run includes, or nothing if it is no {@code %run}
+   */
+  void start(Run run, Supplier<Optional<List<Includes.Part>>> included) {
+    if (run.isQueued()) {
+      orFail(run, () -> startQueued(run, included));
+    }
+  }
+
+  private void startQueued(Run run, Supplier<Optional<List<Includes.Part>>> included) throws RunFailure {
     RunSpec spec = run.spec;
-    Note note = run.owner.note();
+    if (spec.text().isBlank()) {
+      run.ended(Ending.of(Status.FINISHED));
+      return;
+    }
+    admit(spec);
+    Optional<List<Includes.Part>> parts = included.get();
+    if (parts.isPresent()) {
+      if (hasRoom(run)) {
+        new IncludeRun(run, this, parts.get()).start();
+      }
+      return;
+    }
+    Prefix prefix = Prefix.parse(spec.text(), spec.interpreters(), settings.outlines());
+    Target target;
+    try {
+      target = Target.resolve(prefix.name(), spec.interpreters(), settings.outlines());
+    } catch (ApiException missing) {
+      run.refuse(output -> !Target.isMiss(output), Output.Failure.of(missing.getMessage()));
+      return;
+    }
+    if (hasRoom(run)) {
+      start(run, run.owner.note(), run.setsUp ? prefix.with(SET_UP_PROPERTY, "true") : prefix, target);
+    }
+  }
+
+  /** Checks the user's right to run the note, and records the code in the audit log. */
+  void admit(RunSpec spec) {
+    permissions.admitRun(spec.principal().user(), spec.principal().noteId(), spec.paragraphId(), spec.text());
+  }
+
+  /** Refuses the run if its note has no room for outputs. */
+  private static boolean hasRoom(Run run) {
+    try {
+      run.owner.size().check();
+      return true;
+    } catch (ApiException full) {
+      Output reason = Output.Failure.of(full.getMessage());
+      run.refuse(output -> !output.equals(reason), reason);
+      return false;
+    }
+  }
+
+  /** Starts an included paragraph as part of a run of this note. */
+  void start(Dispatched step, Note note) throws RunFailure {
+    RunSpec spec = step.spec();
+    Prefix prefix = Prefix.parse(spec.text(), spec.interpreters(), settings.outlines());
+    start(step, note, prefix, Target.resolve(prefix.name(), spec.interpreters(), settings.outlines()));
+  }
+
+  private void start(Dispatched run, Note note, Prefix prefix, Target target) throws RunFailure {
+    RunSpec spec = run.spec();
     TemplateBuilder code = describe(run, note, prefix, target);
     if (!code.objections.isEmpty()) {
       throw new RunFailure(code.objections.stream().distinct().collect(joining(" ")));
@@ -103,7 +149,7 @@ public record Dispatcher(
     if (prefix.code().isBlank() && !prefix.isOn("init") && !prefix.isOn(SET_UP_PROPERTY)) {
       run.ended(Ending.of(Status.FINISHED));
     } else if (target.needsWorker()) {
-      Paragraph paragraph = note.paragraph(spec.paragraphId());
+      Paragraph paragraph = run.paragraph(note);
       boolean charted =
           paragraph.views().values().stream().anyMatch(view -> view.mode() != View.Mode.TABLE);
       if (spec.principal().scope().isEmpty()) {
@@ -116,8 +162,10 @@ public record Dispatcher(
               template,
               spec.answers().paragraph(),
               spec.answers().note(),
+Stream.concat(code.forms.stream(), note.forms().fields().stream()).toList(),
+spec.answers().given(),
               charted || new ResultOptions(prefix.properties()).poolName().isPresent(),
-              code.secrets,
+              Stream.concat(code.secrets.stream(), run.secrets().stream()).toList(),
               spec.calledByCode()));
     } else {
       run.started(0);
@@ -150,8 +198,8 @@ public record Dispatcher(
   }
 
   /** The note gives the latest values of its templates' variables. All else is the spec's. */
-  private TemplateBuilder describe(Run run, Note note, Prefix prefix, Target target) {
-    RunSpec spec = run.spec;
+  private TemplateBuilder describe(Dispatched run, Note note, Prefix prefix, Target target) {
+    RunSpec spec = run.spec();
     TemplateBuilder code =
         new TemplateBuilder(
             note,
@@ -179,6 +227,10 @@ public record Dispatcher(
 
   /** Whether the same text and values may give another user other results. */
   boolean dependsOnUser(RunPrincipal principal, Note note, String text) {
+    // What is included depends on the user's rights, and may use their credentials.
+    if (Include.starts(text) || text.contains("dbutils.secrets")) {
+      return true;
+    }
     try {
       Prefix prefix = Prefix.parse(text, note.interpreters(), settings.outlines());
       Target target = Target.resolve(prefix.name(), note.interpreters(), settings.outlines());

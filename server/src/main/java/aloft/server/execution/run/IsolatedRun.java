@@ -1,5 +1,8 @@
 package aloft.server.execution.run;
 
+import org.jspecify.annotations.Nullable;
+import aloft.server.execution.worker.RunListener;
+import aloft.server.notes.notebook.NoteHolder;
 import aloft.server.notes.model.FullResultState;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
@@ -31,8 +34,9 @@ public final class IsolatedRun {
    *
    * @param note as it was when the run began, with this run's outputs and no others
    * @param fault the first of its runs that did not finish
+   * @param exit what the note's code has exited with, if it has
    */
-  public record IsolatedResult(Note note, Optional<Fault> fault) {
+  public record IsolatedResult(Note note, Optional<Fault> fault, Optional<RunListener.Exit> exit) {
     public Status status() {
       return fault.map(each -> each.result.status()).orElse(Status.FINISHED);
     }
@@ -56,6 +60,15 @@ public final class IsolatedRun {
     }
   }
 
+  /**
+   * Where a run comes from that another note has called.
+   *
+   * @param root the run that has made the first of the calls, or null if that is no isolated run
+   * @param depth how many calls lead to the run, counting its own
+   * @param secrets those among its parameters
+   */
+  record CallOrigin(String callersScope, @Nullable IsolatedRun root, int depth, List<String> secrets) {}
+
   private record Ran(RunUpdates updates, RunResult result, long startedAt, long endedAt) {}
 
   /** Completes when the workers are gone. */
@@ -63,7 +76,13 @@ public final class IsolatedRun {
 
   final String scope = UUID.randomUUID().toString();
   final Note asked;
-  private final NoteOwner owner;
+  final long askedAt = System.currentTimeMillis();
+  final NoteHolder owner;
+
+  /** Null unless another note has called this run. */
+  final @Nullable CallOrigin call;
+
+  private volatile Optional<RunListener.Exit> exit = Optional.empty();
   private final Run.Context context;
   private final Set<RunBatch> batches = ConcurrentHashMap.newKeySet();
   private final Queue<CompletableFuture<?>> open = new ConcurrentLinkedQueue<>();
@@ -71,20 +90,35 @@ public final class IsolatedRun {
   private volatile Optional<Fault> fault = Optional.empty();
   private volatile boolean cancelled;
 
-  IsolatedRun(NoteOwner owner, Note asked, Run.Context context) {
+  IsolatedRun(NoteHolder owner, Note asked, Run.Context context, @Nullable CallOrigin call) {
+    this.call = call;
     this.owner = owner;
     this.asked = asked;
     this.context = context;
-    context.workers().openScope(scope, true);
+    if (call == null) {
+      context.workers().openScope(scope, true);
+    } else {
+      context.workers().openCalledScope(scope, call.callersScope);
+    }
+  }
+
+  /** The run that this one is part of. It is null for a call from the shared workers. */
+  @Nullable IsolatedRun root() {
+    return call == null ? this : call.root;
   }
 
   void add(RunBatch batch) {
     batches.removeIf(each -> !each.busy());
     batches.add(batch);
     for (Run run : batch.runs) {
+      run.secrets = call == null ? List.of() : call.secrets;
       open.add(
           run.result.thenAccept(
-              result -> record(batch.noteId(), run.updates, run.startedAt(), result)));
+              result -> {
+                if (run.startedAt() > 0 || !batch.hasExited()) {
+                  record(batch.noteId(), run.updates, run.startedAt(), result);
+                }
+              }));
     }
     if (cancelled) {
       batch.cancelAll();
@@ -99,6 +133,7 @@ public final class IsolatedRun {
       fault = Optional.of(new Fault(noteId, updates.paragraphId(), result));
     }
     if (noteId.equals(asked.id()) && startedAt > 0) {
+      exit = exit.or(result::exit);
       latest.put(
           updates.paragraphId(), new Ran(updates, result, startedAt, System.currentTimeMillis()));
     }
@@ -114,7 +149,7 @@ public final class IsolatedRun {
         next.join();
       }
       context.workers().closeScope(scope).join();
-      ended.complete(new IsolatedResult(executed(), fault));
+      ended.complete(new IsolatedResult(executed(), fault, exit));
     } catch (RuntimeException failure) {
       ended.completeExceptionally(failure);
     }

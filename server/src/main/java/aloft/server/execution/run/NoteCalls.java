@@ -1,5 +1,6 @@
 package aloft.server.execution.run;
 
+import aloft.server.execution.worker.NoteAccess.StartedCall;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.api.Bindings;
@@ -98,6 +99,16 @@ public record NoteCalls(Notebook notebook, Permissions permissions, RunService r
   public void queue(RunPrincipal principal, List<String> paragraphIds) {
     permissions.check(principal.user(), new Access.OnNote(principal.noteId(), Level.RUN));
     runner.queue(principal, paragraphIds.stream().map(ParagraphId::new).toList());
+  }
+
+  @Override
+  public NoteId find(RunPrincipal principal, String idOrPath) {
+    return runner.includes.findByIdOrPath(principal.user(), principal.noteId(), idOrPath);
+  }
+
+  @Override
+  public StartedCall call(NoteAccess.CallRequest request) {
+    return runner.calls.start(request);
   }
 
   /**

@@ -251,24 +251,27 @@ public final class ReportView {
     }
     Note note = round.input.note();
     Map<ParagraphId, String> failures = new HashMap<>();
+    String exited = null;
     for (Step step : steps) {
       ParagraphId id = step.paragraphId();
       if (cancelled || due) {
         break;
       }
       Run run = enqueue(step, round.input);
-      Optional<String> obstacle = obstacleTo(step, note, failures);
+      Optional<String> obstacle = exited == null ? obstacleTo(step, note, failures) : Optional.of(exited);
       if (obstacle.isPresent()) {
         failures.put(id, obstacle.get());
         run.refuse(any -> false, Output.Failure.of("Not run for your values. " + obstacle.get()));
         shown.put(id, step.fingerprint());
         continue;
       }
-      runner.dispatcher.start(run);
+      runner.start(run);
       boolean finished = run.result.join().status() == Status.FINISHED;
-      contents.record(run.session(), step, run.names().defined(), finished);
+      contents.record(run::sessionOf, step, run.names().defined(), finished);
       if (!finished) {
         failures.put(id, explain(run, step, note));
+      } else if (run.result.join().exit().isPresent()) {
+        exited = note.label(id) + " has ended the note's run.";
       }
       shown.put(id, step.fingerprint());
       boolean wrong = session.learned.add(note, id, run.names(), round.affected.contains(step));

@@ -1,5 +1,13 @@
 package aloft.server.execution.run;
 
+import aloft.server.execution.paragraph.Include;
+import aloft.server.notes.model.Paragraph;
+import aloft.server.notes.notebook.NoteOwner;
+import aloft.server.access.auth.Credentials;
+import java.util.Optional;
+import aloft.server.notes.model.RunId;
+import aloft.server.notes.model.Note;
+import aloft.api.Notebook.Credential;
 import static java.util.Objects.requireNonNull;
 
 import aloft.api.Bundle;
@@ -61,8 +69,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Under its lock it writes to the note and the database. It calls the pool, and completes its
  * result, only after releasing the lock.
  */
-final class Run implements RunListener {
+final class Run implements Dispatched {
   private static final int MAX_FORMS = 1000;
+  private static final Output INTERRUPTED_INCLUDE =
+      Output.Failure.of("The server was restarted before all of the included code had run. Run the paragraph again.");
 
   /** What all runs work with. */
   record Context(
@@ -70,7 +80,10 @@ final class Run implements RunListener {
       RunStore store,
       FullTextStore fullTexts,
       Tables tables,
-      Definitions definitions) {}
+      Definitions definitions, Credentials credentials) {}
+
+  /** How one included paragraph has ended, and where it ran. */
+  record StepEnd(Status status, Optional<Output> last, Names names, Trace.Place place) {}
 
   /**
    * What has been made of the paragraph's text.
@@ -92,6 +105,9 @@ final class Run implements RunListener {
   /** Whether someone has accepted a failure's offer. A later server runs the paragraph without. */
   volatile boolean setsUp;
 
+  /** Those among the parameters that a calling note has given. */
+  volatile List<String> secrets = List.of();
+
   private final Context context;
 
   private final RunBatch batch;
@@ -110,11 +126,20 @@ final class Run implements RunListener {
   private long beganAt;
   private boolean refreshScheduled;
 
+  /** The id under which the pool knows the code. Each included paragraph has one of its own. */
+  private volatile RunId inPool;
+
+  /** The index of the first output of the included paragraph that is running. */
+  private int stepStart;
+
+  private Trace.Included included = Trace.Included.NONE;
+
   Run(RunSpec spec, NoteHolder owner, Context context, RunBatch batch) {
     this.batch = batch;
     this.spec = spec;
     this.owner = owner;
     this.context = context;
+    inPool = spec.id();
     updates = new RunUpdates(spec.paragraphId(), spec.id());
     prompts = new Prompts(spec, prompt -> owner.report(updates.prompted(prompt)));
     outputs = newOutputs();
@@ -171,7 +196,7 @@ final class Run implements RunListener {
         payload.run();
         apply(Event.ACCEPTED);
       }
-      case CANCEL_IN_POOL -> context.workers.cancel(spec.id());
+      case CANCEL_IN_POOL -> context.workers.cancel(inPool);
       case COMPLETE -> {
         result.complete(outcome);
         // The batch stores its progress first, or a restart would take this run for one never sent.
@@ -186,12 +211,38 @@ final class Run implements RunListener {
     return state == RunLifecycle.QUEUED;
   }
 
-  void describe(Parsed text) {
+  /** It has started, and nobody has cancelled it. */
+  synchronized boolean isRunning() {
+    return state == RunLifecycle.RUNNING;
+  }
+
+  @Override
+  public RunSpec spec() {
+    return spec;
+  }
+
+  @Override
+  public Paragraph paragraph(Note note) {
+    return note.paragraph(spec.paragraphId());
+  }
+
+  @Override
+  public List<String> secrets() {
+    return secrets;
+  }
+
+  @Override
+  public Map<String, Credential> credentials() {
+    return context.credentials.of(spec.principal().user());
+  }
+
+  @Override
+  public void describe(Parsed text) {
     parsed = text;
   }
 
-  /** Gives the run to the pool, unless it has been cancelled. */
-  void submit(RunRequest request) {
+  @Override
+  public void submit(RunRequest request) {
     apply(Event.SUBMIT, () -> context.workers.submit(context.workers.files.begin(request), this));
   }
 
@@ -230,7 +281,7 @@ final class Run implements RunListener {
 
   @Override
   public synchronized void starting(WorkerHandle to) {
-    if (worker == null && state != RunLifecycle.ENDED) {
+    if (!to.equals(worker) && state != RunLifecycle.ENDED) {
       worker = to;
       if (spec.principal().scope().isEmpty()) {
         context.store.add(new RunStore.SentRun(spec, to.id()));
@@ -248,17 +299,59 @@ final class Run implements RunListener {
     abandonResultWriters();
     outputs = newOutputs();
     startedAt = System.currentTimeMillis() - millisAgo;
-    Target target = parsed.target;
-    // The place is taken now, since a restart may replace the session before the run ends.
-    place =
-        StaleRuns.place(
-            target == null ? "" : target.setting(),
-            target == null ? "" : target.interpreter(),
-            worker,
-            spec.principal());
+    place = presentPlace();
     beganAt = context.definitions.nextMoment();
     owner.report(updates.started(startedAt));
     parsed.forms.forEach(this::showForm);
+  }
+
+  /** The place is taken at the start, since a restart may replace the session before the end. */
+  private Trace.Place presentPlace() {
+    Target target = parsed.target;
+    return StaleRuns.place(
+        target == null ? "" : target.setting(), target == null ? "" : target.interpreter(), worker, spec.principal());
+  }
+
+  /** The events that follow are those of the included paragraph with this id. */
+  synchronized void beginStep(RunId stepId) {
+    inPool = stepId;
+    parsed = Parsed.NOTHING;
+    stepStart = outputs.close().size();
+  }
+
+  /** After a lost connection this comes again, and so do the step's outputs. */
+  void stepStarted() {
+    apply(
+        Event.OUTPUT,
+        () -> {
+          outputs.dropFrom(stepStart);
+          if (parsed.target != null && parsed.target.needsWorker()) {
+            place = presentPlace();
+          }
+          if (state == RunLifecycle.RUNNING) {
+            owner.report(updates.stepped(""));
+          }
+        });
+  }
+
+  synchronized StepEnd endStep(Ending ending) {
+    Status status = ending.status();
+    Optional<Output> last = ending.last();
+    if (status == Status.FINISHED) {
+      last.ifPresent(outputs::add);
+      last = Optional.empty();
+      status = saveInPool(outputs.close().stream().skip(stepStart).toList());
+    }
+    Names all = withServersNames(ending.names(), status == Status.FINISHED);
+    return new StepEnd(status, last, all, requireNonNull(place));
+  }
+
+  /** Records what has been included: a digest of its code, and the place of each of its names. */
+  synchronized void endSteps(String digest, Map<String, Trace.Place> places) {
+    parsed = Parsed.NOTHING;
+    Map<String, Trace.Place> elsewhere = new LinkedHashMap<>(places);
+    elsewhere.values().removeIf(each -> each.equals(place));
+    included = new Trace.Included(digest, elsewhere);
   }
 
   @Override
@@ -299,7 +392,15 @@ final class Run implements RunListener {
 
   @Override
   public void cleared() {
-    apply(Event.OUTPUT, () -> outputs.clear());
+    apply(
+        Event.OUTPUT,
+        () -> {
+          if (stepStart == 0) {
+            outputs.clear();
+          } else {
+            outputs.dropFrom(stepStart);
+          }
+        });
   }
 
   @Override
@@ -388,7 +489,7 @@ final class Run implements RunListener {
     Ending ending = context.workers.files.end(spec.id(), reported);
     if (adopted && ending.status() == Status.FAILED && ending.elapsedMillis().isEmpty()) {
       // The worker was lost while the server was away. What the run had shown is all there will be.
-      ending.last().ifPresent(reason -> refuse(any -> true, reason));
+      ending.last().map(reason -> Include.starts(spec.text()) ? INTERRUPTED_INCLUDE : reason).ifPresent(reason -> refuse(any -> true, reason));
     }
     apply(
         ending.status() == Status.CANCELLED ? Event.END_CANCELLED : Event.END,
@@ -411,10 +512,11 @@ final class Run implements RunListener {
     outputs.refresh();
     prompts.close();
     status = keepOutputs() ? status : Status.FAILED;
-    outcome = new RunResult(status, outputs.close());
+    outcome = new RunResult(status, outputs.close(), status == Status.FINISHED ? ending.exit() : Optional.empty());
     long elapsed = ending.elapsedMillis().orElse(System.currentTimeMillis() - startedAt);
     names = withServersNames(ending.names(), status == Status.FINISHED);
-    if (!spec.principal().inReport()) {
+    // A report's or a call's run is no part of the note's own history.
+    if (owner instanceof NoteOwner) {
       owner.report(traced(status == Status.FINISHED));
     }
     owner.report(updates.ended(status, startedAt + elapsed));
@@ -524,9 +626,9 @@ final class Run implements RunListener {
     return names;
   }
 
-  /** Names the session that the run has begun in. It is empty if there is none. */
-  synchronized String session() {
-    return place == null ? "" : place.session();
+  /** Names the session that the run has defined the name in. It is empty if there is none. */
+  synchronized String sessionOf(String name) {
+    return place == null ? "" : included.places().getOrDefault(name, place).session();
   }
 
   /** The trace is worked out under the note's lock, so that runs which end together take turns. */
@@ -540,7 +642,7 @@ final class Run implements RunListener {
             beganAt,
             succeeded,
             names,
-            Digests.ofForms(List.copyOf(forms.values()), spec.answers()::to));
+            Digests.ofForms(List.copyOf(forms.values()), spec.answers()::to), included);
     return note -> updates.traced(report.enter(note, context.definitions)).applyTo(note);
   }
 

@@ -25,7 +25,7 @@ final class RunBatch implements Viewer {
    * What a batch is. The server stores this, so that the next one can go on with it.
    *
    * @param wholeNote whether it is a Run all or the like, of which a note has one at a time. Such a
-   *     batch stops at a run that fails; any other stops only at one that is cancelled
+   *     batch stops at a run that fails; any other stops only at one that is cancelled. Both stop at a run whose code exits
    */
   record Spec(
       String id, RunPrincipal principal, boolean wholeNote, long askedAt, List<RunSpec> runs) {}
@@ -33,7 +33,7 @@ final class RunBatch implements Viewer {
   final Spec spec;
   final List<Run> runs = new CopyOnWriteArrayList<>();
 
-  /** Completes when all of the runs have ended, with whether each of them finished. */
+  /** Completes when all of the runs have ended, with whether each of them finished. Those after an exit do not count. */
   final CompletableFuture<Boolean> finished = new CompletableFuture<>();
 
   private final RunStore store;
@@ -54,7 +54,7 @@ final class RunBatch implements Viewer {
   private void startFrom(int index) {
     if (index == runs.size()) {
       finished.complete(
-          runs.stream().allMatch(run -> run.result.join().status() == Status.FINISHED));
+          runs.stream().takeWhile(run -> !exits(run)).allMatch(run -> run.result.join().status() == Status.FINISHED));
       return;
     }
     Run run = runs.get(index);
@@ -74,7 +74,16 @@ final class RunBatch implements Viewer {
 
   private boolean stopsAt(Run run) {
     Status status = run.result.isDone() ? run.result.join().status() : Status.FINISHED;
-    return status == Status.CANCELLED || (status == Status.FAILED && spec.wholeNote);
+    return status == Status.CANCELLED || (status == Status.FAILED && spec.wholeNote) || exits(run);
+  }
+
+  private static boolean exits(Run run) {
+    return run.result.isDone() && run.result.join().exit().isPresent();
+  }
+
+  /** Whether code has ended the batch with success, so that its other runs are left out. */
+  boolean hasExited() {
+    return runs.stream().anyMatch(RunBatch::exits);
   }
 
   /** No private scope outlives the server, so its batches are not stored. */

@@ -1,5 +1,6 @@
 package aloft.server.execution.run;
 
+import aloft.server.execution.paragraph.Include;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.NOTE_ALREADY_RUNNING;
 import static aloft.server.platform.ApiException.Reason.PARAGRAPH_DISABLED;
@@ -63,6 +64,11 @@ public final class RunService implements AutoCloseable {
   public final RunMetrics metrics = new RunMetrics();
   public final Reports reports = new Reports(this);
   public final Dispatcher dispatcher;
+  public final Includes includes;
+  public final CalledNotes calls;
+
+  private final IncludeOrder order = new IncludeOrder(this::start);
+  private volatile SharedCodeGuard guard = (root, user, askedAt, reference, used) -> {};
   final Run.Context context;
   private final Notebook notebook;
   private final Set<RunBatch> batches = ConcurrentHashMap.newKeySet();
@@ -72,7 +78,7 @@ public final class RunService implements AutoCloseable {
   private final Object startLock = new Object();
 
   public RunService(
-      Dispatcher dispatcher, Database database, FullTextStore fullTexts, Tables tables)
+      Dispatcher dispatcher, Database database, FullTextStore fullTexts, Tables tables, NoteLocator locator, CallHistory history)
       throws IOException {
     this.dispatcher = dispatcher;
     notebook = dispatcher.notebook();
@@ -80,7 +86,46 @@ public final class RunService implements AutoCloseable {
     Definitions definitions =
         new Definitions(
             () -> workers.list().stream().map(worker -> Digests.of(worker.id())).collect(toSet()));
-    context = new Run.Context(workers, new RunStore(database), fullTexts, tables, definitions);
+    context = new Run.Context(workers, new RunStore(database), fullTexts, tables, definitions, dispatcher.credentials());
+    includes = new Includes(dispatcher, locator);
+    calls = new CalledNotes(this, history);
+  }
+
+  /** Sets what is asked before an isolated run includes or calls another note. */
+  public void guardSharedCode(SharedCodeGuard next) {
+    guard = next;
+  }
+
+  /** The isolated run that the principal's code is part of, if there is one. */
+  Optional<IsolatedRun> isolatedRunOf(RunPrincipal principal) {
+    return Optional.ofNullable(isolatedByScope.get(principal.scope()));
+  }
+
+  /** It is called once the other note's text has been read, so that no edit escapes the guard. */
+  void admitSharedCode(RunPrincipal principal, String path, NoteId used) {
+    isolatedRunOf(principal)
+        .map(IsolatedRun::root)
+        .ifPresent(
+            root ->
+                guard.admit(root.asked.id(), principal.user(), root.askedAt, new Includes.Reference(principal.noteId(), path), used));
+  }
+
+  /** Starts a run whose turn has come. */
+  void start(Run run) {
+    dispatcher.start(run, () -> includedBy(run));
+  }
+
+  private Optional<List<Includes.Part>> includedBy(Run run) {
+    RunPrincipal principal = run.spec.principal();
+    List<Include> written = includes.in(run.spec.text(), principal.noteId(), run.spec.interpreters());
+    if (written.isEmpty()) {
+      return Optional.empty();
+    }
+    List<Includes.Part> parts = includes.expand(principal.user(), run.owner.note(), written);
+    for (Include include : written) {
+      admitSharedCode(principal, include.path(), includes.find(principal.user(), principal.noteId(), include.path()));
+    }
+    return Optional.of(parts);
   }
 
   public CompletableFuture<RunResult> run(
@@ -123,11 +168,13 @@ public final class RunService implements AutoCloseable {
   /** The same for the paragraphs of this value, which may be only some of the note's. */
   public CompletableFuture<Boolean> runAll(
       RunPrincipal principal, Note note, Function<ParagraphId, Params> params) {
-    return runWhole(
-        principal,
-        enabled(note.paragraphs().stream())
-            .map(id -> specOf(principal, note, id, params.apply(id), Manner.IN_TURN, false))
-            .toList());
+    return runWhole(principal, specsOf(principal, note, params)).finished;
+  }
+
+  private List<RunSpec> specsOf(RunPrincipal principal, Note note, Function<ParagraphId, Params> params) {
+    return enabled(note.paragraphs().stream())
+        .map(id -> specOf(principal, note, id, params.apply(id), Manner.IN_TURN, false))
+        .toList();
   }
 
   /** As {@link #runAll}, for these paragraphs in this order. Any that have gone are left out. */
@@ -139,19 +186,19 @@ public final class RunService implements AutoCloseable {
     return runAll(principal, note.withParagraphs(wanted), id -> params);
   }
 
-  /** Completes with whether every run finished. */
-  CompletableFuture<Boolean> runWhole(RunPrincipal principal, List<RunSpec> runs) {
+  /** Starts the runs as one run of their whole note. */
+  RunBatch runWhole(RunPrincipal principal, List<RunSpec> runs) {
     RunBatch batch;
     synchronized (startLock) {
       // The note shows a run's end a moment before the batch knows of it.
-      if (notebook.owner(principal.noteId()).note().busy()
+      if (copyFor(principal).isEmpty() && notebook.owner(principal.noteId()).note().busy()
           && of(principal.noteId()).anyMatch(each -> each.spec.wholeNote() && each.busy())) {
         throw alreadyRunning();
       }
       batch = enqueue(principal, true, runs);
     }
     Threads.BACKGROUND.execute(batch::start);
-    return batch.finished;
+    return batch;
   }
 
   static ApiException alreadyRunning() {
@@ -165,7 +212,11 @@ public final class RunService implements AutoCloseable {
 
   /** The same for the text that this value of the note has. */
   public IsolatedRun runIsolated(String user, Note note, Params params) {
-    IsolatedRun isolated = new IsolatedRun(notebook.owner(note.id()), note, context);
+    return begin(new IsolatedRun(notebook.owner(note.id()), note, context, null), user, params);
+  }
+
+  IsolatedRun begin(IsolatedRun isolated, String user, Params params) {
+    Note note = isolated.asked;
     isolatedByScope.put(isolated.scope, isolated);
     Object unused =
         isolated.ended.whenComplete((outcome, failure) -> isolatedByScope.remove(isolated.scope));
@@ -235,7 +286,7 @@ public final class RunService implements AutoCloseable {
     RunBatch.Spec alone =
         new RunBatch.Spec("", spec.principal(), false, System.currentTimeMillis(), List.of(spec));
     Run run =
-        new Run(spec, holder, context, new RunBatch(alone, context.store(), dispatcher::start));
+        new Run(spec, holder, context, new RunBatch(alone, context.store(), this::start));
     metrics.follow(run);
     return run;
   }
@@ -252,10 +303,22 @@ public final class RunService implements AutoCloseable {
     return batch;
   }
 
+  /** The call whose copy of the note takes the principal's results, if the note has been called. */
+  private Optional<IsolatedRun> copyFor(RunPrincipal principal) {
+    return isolatedRunOf(principal).filter(run -> run.call != null && run.asked.id().equals(principal.noteId()));
+  }
+
   /** Marks the paragraphs as waiting. The caller starts the batch. */
   private RunBatch enqueue(RunBatch.Spec spec, List<RunSpec> remaining) {
+    RunBatch batch = new RunBatch(spec, context.store(), order::start);
+    IsolatedRun called = copyFor(spec.principal()).orElse(null);
+    if (called != null) {
+      remaining.forEach(run -> batch.runs.add(new Run(run, called.owner, context, batch)));
+      batch.runs.forEach(metrics::follow);
+      called.add(batch);
+      return batch;
+    }
     NoteOwner owner = notebook.owner(spec.principal().noteId());
-    RunBatch batch = new RunBatch(spec, context.store(), dispatcher::start);
     owner.follow(batch, null);
     if (spec.wholeNote()) {
       owner.noteRunChanged(true);

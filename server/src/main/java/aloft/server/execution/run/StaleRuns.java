@@ -44,7 +44,7 @@ public record StaleRuns(RunService runner) {
             note,
             runner.context.definitions(),
             setting ->
-                place(setting, "", workers.serving(setting, principal).orElse(null), principal))
+                place(setting, "", workers.serving(setting, principal).orElse(null), principal), runner.includes.seenBy(principal.user()))
         .plan(goal, paragraphId);
   }
 
@@ -67,16 +67,14 @@ public record StaleRuns(RunService runner) {
       RunPrincipal principal, Goal goal, @Nullable ParagraphId paragraphId, Params params) {
     Note note = note(principal);
     Plan plan = plan(principal, note, goal, paragraphId);
-    return new StartedPlan(
-        plan,
-        start(principal, note, plan, params)
-            .thenApplyAsync(
+    RunBatch batch = start(principal, note, plan, params);
+    return new StartedPlan(plan, batch.finished.thenApplyAsync(
                 finished ->
-                    finished && (goal != Goal.STALE || runLaterRounds(note, principal, params)),
+                    finished && (goal != Goal.STALE || batch.hasExited() || runLaterRounds(note, principal, params)),
                 Threads.BACKGROUND));
   }
 
-  private CompletableFuture<Boolean> start(
+  private RunBatch start(
       RunPrincipal principal, Note note, Plan plan, Params params) {
     if (plan.steps().stream().anyMatch(step -> note.paragraph(step.paragraphId()).busy())) {
       throw RunService.alreadyRunning();
@@ -100,8 +98,9 @@ public record StaleRuns(RunService runner) {
       try {
         if (!rounds.admit(plan) || !isAsAsked(note, asked)) {
           return true;
-        } else if (!start(principal, note, plan, params).join()) {
-          return false;
+        } RunBatch batch = start(principal, note, plan, params);
+        if (!batch.finished.join() || batch.hasExited()) {
+          return batch.finished.join();
         }
       } catch (ApiException alreadyRunning) {
         return true;

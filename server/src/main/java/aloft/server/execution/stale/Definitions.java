@@ -64,14 +64,14 @@ public final class Definitions {
   }
 
   synchronized void add(NoteId noteId, Trace trace) {
-    if (!trace.defined().isEmpty() && !knownWorkers.contains(trace.place().worker())) {
+    if (trace.defined().stream().anyMatch(name -> !knownWorkers.contains(trace.placeOf(name).worker()))) {
       forgetEndedWorkers();
     }
     long moment = nextMoment();
     for (String name : trace.defined()) {
-      Held held = new Held(NameKind.of(name).sourceIn(trace), trace.place().worker(), moment);
+      Held held = new Held(NameKind.of(name).sourceIn(trace), trace.placeOf(name).worker(), moment);
       scopes
-          .computeIfAbsent(scopeOf(noteId, trace.place(), name), scope -> new HashMap<>())
+          .computeIfAbsent(scopeOf(noteId, trace.placeOf(name), name), scope -> new HashMap<>())
           .put(NameKind.bare(name), held);
     }
   }
@@ -102,8 +102,8 @@ public final class Definitions {
         .map(Paragraph::trace)
         .filter(Objects::nonNull)
         .filter(trace -> trace.defined().contains(name) && !trace.displaced().contains(name))
-        .filter(trace -> scopeOf(note.id(), trace.place(), name).equals(scope))
+        .filter(trace -> scopeOf(note.id(), trace.placeOf(name), name).equals(scope))
         .max(Comparator.comparingLong(Trace::ranAt))
-        .map(trace -> new Held(NameKind.of(name).sourceIn(trace), trace.place().worker(), 0));
+        .map(trace -> new Held(NameKind.of(name).sourceIn(trace), trace.placeOf(name).worker(), 0));
   }
 }

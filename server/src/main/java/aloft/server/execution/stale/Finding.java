@@ -21,6 +21,7 @@ record Finding(StaleCause cause, @Nullable Node source) {
         names.stream().allMatch(name -> NameKind.of(name).isStored() && !name.endsWith("()"));
     return switch (cause) {
       case EDITED -> "Edited since it ran";
+      case INCLUDED_EDITED -> "A note that it includes has changed since it ran";
       case FORM_CHANGED ->
           names.size() == 1 ? "The form $ has changed" : "The forms $ have changed";
       case DEFINED_AGAIN, SHADOWED -> "Uses $, which @ " + (stored ? "wrote to" : "defined again");

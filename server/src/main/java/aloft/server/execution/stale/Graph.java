@@ -28,7 +28,7 @@ final class Graph {
   /** A name, and those among whom it means one thing. */
   record Key(String scope, String name) {
     static Key of(Node node, String name) {
-      return new Key(NameKind.of(name).scope(node.trace.place()), name);
+      return new Key(NameKind.of(name).scope(node.trace.placeOf(name)), name);
     }
   }
 
@@ -80,7 +80,7 @@ final class Graph {
         return;
       }
       if (definer.equals(origin)
-          || (definer.isEnabled() && !kind.isolates(definer.trace.place(), user.trace.place()))) {
+          || (definer.isEnabled() && !kind.isolates(definer.trace.placeOf(name), user.trace.placeOf(name)))) {
         user.providers.put(name, definer);
         if (kind == NameKind.IMPORT) {
           // The others only repeat it.

@@ -13,6 +13,8 @@ public record Mark(ParagraphId paragraphId, boolean quiet, List<StaleReason> rea
 
   public enum StaleCause {
     EDITED,
+    /** A note that it includes with {@code %run} has other code now. */
+    INCLUDED_EDITED,
     FORM_CHANGED,
     DEFINED_AGAIN,
     NO_LONGER_DEFINED,

@@ -1,5 +1,6 @@
 package aloft.server.execution.stale;
 
+import aloft.server.notes.notebook.Notebook;
 import aloft.server.notes.model.Change;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
@@ -31,26 +32,47 @@ public final class MarkWatch implements Viewer {
   private final NoteOwner owner;
   private final Consumer<List<Mark>> told;
   private final Listeners background = new Listeners();
-  private final StaleMarker marker = new StaleMarker();
+  private final StaleMarker marker;
+
+  /** Whether the latest marks depend on other notes too. */
+  private volatile boolean includes;
   private Set<ParagraphId> typedIn = new HashSet<>();
   private boolean onlyTyping;
   private boolean first = true;
   private long resumeAt = System.nanoTime();
 
-  private MarkWatch(NoteOwner owner, Consumer<List<Mark>> told) {
+  private MarkWatch(NoteOwner owner, IncludedCode included, Consumer<List<Mark>> told) {
+    marker =
+        new StaleMarker(
+            (note, paragraph) -> {
+              includes = true;
+              return included.hasChanged(note, paragraph);
+            });
     this.owner = owner;
     this.told = told;
   }
 
   /** Gives the marks now, and whenever they differ. Returns what ends that. */
-  public static Runnable start(NoteOwner owner, Consumer<List<Mark>> told) {
-    MarkWatch watch = new MarkWatch(owner, told);
+  public static Runnable start(Notebook notebook, NoteOwner owner, IncludedCode included, Consumer<List<Mark>> told) {
+    MarkWatch watch = new MarkWatch(owner, included, told);
+    Runnable stopObserving = notebook.onChange(watch::otherNoteChanged);
     owner.follow(watch, null);
     Runnable stop = watch.background.add(watch::catchUp);
     return () -> {
       owner.unfollow(watch);
+      stopObserving.run();
       stop.run();
     };
+  }
+
+  /** Any note may have come to be at a path that this one includes. */
+  private void otherNoteChanged(NoteId noteId) {
+    if (includes && !noteId.equals(owner.resultsId())) {
+      synchronized (this) {
+        onlyTyping = false;
+      }
+      background.tell();
+    }
   }
 
   @Override

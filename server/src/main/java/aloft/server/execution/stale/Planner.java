@@ -36,11 +36,11 @@ public final class Planner {
   private List<Node> order = List.of();
 
   /** The places are where each setting would now run the paragraphs. One planner makes one plan. */
-  public Planner(Note note, Definitions definitions, Function<String, Trace.Place> places) {
+  public Planner(Note note, Definitions definitions, Function<String, Trace.Place> places, IncludedCode included) {
     this.note = note;
     this.definitions = definitions;
     this.places = places;
-    staleness = new Staleness(note);
+    staleness = new Staleness(note, included);
     graph = staleness.graph;
   }
 
@@ -178,7 +178,7 @@ public final class Planner {
         Graph.Key.of(node, name),
         key ->
             definitions
-                .find(note, places.apply(node.trace.place().setting()), name)
+                .find(note, places.apply(node.trace.placeOf(name).setting()), name)
                 .map(Definitions.Held::source));
   }
 }

@@ -114,6 +114,11 @@ public final class ReportPlanner {
     }
   }
 
+  /** Whether the paragraph's text writes files, which its note's traces cannot show. */
+  public static boolean writesFiles(Paragraph paragraph) {
+    return SideEffects.sharedWrite(paragraph, Set.of(), false) != null;
+  }
+
   /** Whether the paragraph reads the note's form. Without a run to tell, its text has to. */
   public static boolean readsNoteForm(Paragraph paragraph, String name) {
     String text = paragraph.text();
@@ -273,6 +278,6 @@ public final class ReportPlanner {
   }
 
   private SessionContents.Slot slot(Node definer, String name) {
-    return new SessionContents.Slot(viewer.reportSession(definer.trace.place().setting()), name);
+    return new SessionContents.Slot(viewer.reportSession(definer.trace.placeOf(name).setting()), name);
   }
 }

@@ -30,7 +30,8 @@ public record RunReport(
     long beganAt,
     boolean succeeded,
     Names names,
-    Map<String, String> forms) {
+    Map<String, String> forms,
+    Trace.Included included) {
 
   public enum Manner {
     ALONE,
@@ -60,14 +61,14 @@ public record RunReport(
         now = Math.max(now, trace.ranAt() + 1);
       }
     }
-    boolean placed = !place.setting().isEmpty();
+    boolean placed = !place.setting().isEmpty() || !included.code().isEmpty();
     if (before == null && !placed && succeeded) {
       return null;
     }
     Set<String> defined = new LinkedHashSet<>(names.defined());
     List<String> losses = defined.stream().filter(Definitions::isLoss).toList();
     losses.forEach(defined::remove);
-    losses.forEach(loss -> definitions.lose(note.id(), place, loss));
+    losses.forEach(loss -> definitions.lose(note.id(), placeOf(loss), loss));
     Map<String, Source> used = new LinkedHashMap<>();
     for (String name : used(before)) {
       used.put(name, source(note, name, definitions, traces));
@@ -85,10 +86,13 @@ public record RunReport(
             defined,
             owed(before, defined),
             Set.of(),
-            used,
-            forms);
+            used, forms, included);
     definitions.add(note.id(), next);
     return next;
+  }
+
+  private Trace.Place placeOf(String name) {
+    return included.places().getOrDefault(name, place);
   }
 
   /** A run that failed may not have got as far as the rest, or not even have compiled. */
@@ -112,12 +116,12 @@ public record RunReport(
 
   /** What a deleted or rewritten paragraph has left behind is no longer anyone's. */
   private Source source(Note note, String name, Definitions definitions, List<Trace> traces) {
-    Definitions.Held held = definitions.find(note, place, name).orElse(null);
+    Definitions.Held held = definitions.find(note, placeOf(name), name).orElse(null);
     Trace definer = held == null ? null : withKey(traces, held.source().key());
     if (held == null
         || definer == null
         || !definer.gives(name)
-        || !NameKind.of(name).scope(definer.place()).equals(NameKind.of(name).scope(place))) {
+        || !NameKind.of(name).scope(definer.placeOf(name)).equals(NameKind.of(name).scope(placeOf(name)))) {
       return Source.NONE;
     }
     // Another interpreter defined it while this run went on.
@@ -140,7 +144,7 @@ public record RunReport(
         && succeeded
         && before.succeeded()
         && before.code().equals(code)
-        && before.forms().equals(forms)
+        && before.forms().equals(forms) && before.included().code().equals(included.code())
         && before.defined().equals(defined)
         && inputs(before.used(), defined).equals(inputs(used, defined));
   }

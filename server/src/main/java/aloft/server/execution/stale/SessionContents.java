@@ -1,5 +1,6 @@
 package aloft.server.execution.stale;
 
+import java.util.function.UnaryOperator;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.ParagraphId;
 import java.util.Collection;
@@ -41,21 +42,21 @@ public final class SessionContents {
 
   /** A run that did not finish may have left anything under its names. */
   public void record(
-      String session, ReportPlanner.Step step, Collection<String> defined, boolean finished) {
+      UnaryOperator<String> sessionOf, ReportPlanner.Step step, Collection<String> defined, boolean finished) {
     for (String name : defined) {
       if (Definitions.isLoss(name)) {
         held.keySet()
             .removeIf(
                 slot ->
-                    slot.session.equals(session) && slot.name.startsWith(NameKind.prefix(name)));
+                    slot.session.equals(sessionOf.apply(name)) && slot.name.startsWith(NameKind.prefix(name)));
       }
     }
     for (Collection<String> names : List.of(step.defines(), defined)) {
       for (String name : names) {
         if (finished) {
-          held.put(new Slot(session, name), step.fingerprint());
+          held.put(new Slot(sessionOf.apply(name), name), step.fingerprint());
         } else if (NameKind.of(name) != NameKind.IMPORT) {
-          held.remove(new Slot(session, name));
+          held.remove(new Slot(sessionOf.apply(name), name));
         }
       }
     }

@@ -21,6 +21,12 @@ final class StaleMarker {
   private Map<ParagraphId, Seen> seen = new HashMap<>();
   private List<Mark> marks = List.of();
 
+  private final IncludedCode included;
+
+  StaleMarker(IncludedCode included) {
+    this.included = included;
+  }
+
   List<Mark> marks() {
     return marks;
   }
@@ -47,7 +53,7 @@ final class StaleMarker {
       next.put(paragraph.id(), new Seen(paragraph.text(), paragraph.trace(), edited));
     }
     seen = next;
-    marks = new Staleness(note, this::isEdited).marks();
+    marks = new Staleness(note, this::isEdited, included).marks();
     return true;
   }
 

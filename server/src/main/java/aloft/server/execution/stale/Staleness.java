@@ -14,23 +14,23 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What is stale in a note, and why. It is a function of the note alone. */
+/** What is stale in a note, and why. It is a function of the note and of those that it includes. */
 public final class Staleness {
   private static final int MAX_REASONS = 5;
 
   final Graph graph;
   private final Map<Node, Map<Finding, List<String>>> findings = new HashMap<>();
 
-  public Staleness(Note note) {
-    this(note, Digests::isEdited);
+  public Staleness(Note note, IncludedCode included) {
+    this(note, Digests::isEdited, included);
   }
 
   /** For a caller that already knows which paragraphs differ from what they ran. */
-  Staleness(Note note, Predicate<Paragraph> isEdited) {
+  Staleness(Note note, Predicate<Paragraph> isEdited, IncludedCode included) {
     graph = new Graph(note, isEdited);
     for (Node node : graph.inOrder()) {
       if (node.isEnabled()) {
-        findings.put(node, examine(note, node));
+        findings.put(node, examine(note, node, included));
       }
     }
   }
@@ -76,10 +76,12 @@ public final class Staleness {
         .anyMatch(finding -> wanted.test(finding.cause()));
   }
 
-  private Map<Finding, List<String>> examine(Note note, Node node) {
+  private Map<Finding, List<String>> examine(Note note, Node node, IncludedCode included) {
     Map<Finding, List<String>> found = new LinkedHashMap<>();
     if (node.edited) {
       found.put(new Finding(StaleCause.EDITED, null), List.of());
+    } else if (node.trace.includes() && included.hasChanged(note, node.paragraph)) {
+      found.put(new Finding(StaleCause.INCLUDED_EDITED, null), List.of());
     }
     List<String> forms = Digests.changedForms(note, node.paragraph, node.trace);
     if (!forms.isEmpty()) {
@@ -159,7 +161,7 @@ public final class Staleness {
       if (isLater(kind.sourceIn(trace), user)
           && ((trace.alone() && !writes) || (kind.isStored() && other.index < user.index))
           && trace.defined().contains(name)
-          && !kind.isolates(trace.place(), user.trace.place())
+          && !kind.isolates(trace.placeOf(name), user.trace.placeOf(name))
           // A step further along, such as df = df.filter(...), is how notes are written.
           && (decisive || !trace.used().containsKey(name))) {
         return found(true, decisive ? StaleCause.DEFINED_AGAIN : StaleCause.SHADOWED, other);

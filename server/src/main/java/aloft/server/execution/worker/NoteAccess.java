@@ -1,5 +1,9 @@
 package aloft.server.execution.worker;
 
+import java.time.Duration;
+import java.util.Map;
+import aloft.server.notes.model.NotePath;
+import java.util.concurrent.CompletableFuture;
 import aloft.api.Bindings;
 import aloft.protocol.TableReference;
 import aloft.server.notes.model.NoteId;
@@ -12,6 +16,25 @@ import org.jspecify.annotations.Nullable;
 
 /** What workers need of the notes. Each call that names a user checks that user's rights. */
 public interface NoteAccess {
+  /**
+   * One note's call of another.
+   *
+   * @param params the plain values for the called note's forms, by name
+   * @param trusted false if they may hold text from someone who may not edit the calling note
+   * @param secrets those among the values, which the called note has to mask too
+   * @param timeout zero for no limit
+   */
+  record CallRequest(
+      RunPrincipal caller, String path, Map<?, ?> params, boolean trusted, List<String> secrets, Duration timeout) {}
+
+  /**
+   * A call that is under way.
+   *
+   * @param address where the app shows its outputs
+   * @param result fails with the called note's error
+   */
+  record StartedCall(
+      NotePath path, String address, CompletableFuture<RunListener.Exit> result, Runnable cancel) {}
   /** Sets what the note's viewers are told about its variables. */
   void tell(NoteId noteId, String notice);
 
@@ -39,6 +62,12 @@ public interface NoteAccess {
   List<String> paragraphIds(String user, String noteId);
 
   void queue(RunPrincipal principal, List<String> paragraphIds);
+
+  /** Returns the id of the note that has this id, or this path as the principal's note sees it. */
+  NoteId find(RunPrincipal principal, String idOrPath);
+
+  /** Starts a run of another note, in workers of its own. */
+  StartedCall call(CallRequest request);
 
   void bind(String user, Bindings.Key key, @Nullable Object value);
 

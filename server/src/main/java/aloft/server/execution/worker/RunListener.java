@@ -1,5 +1,7 @@
 package aloft.server.execution.worker;
 
+import aloft.api.Notebook.Credential;
+import java.util.Map;
 import aloft.api.Bundle;
 import aloft.api.Form;
 import aloft.api.Job;
@@ -23,21 +25,25 @@ public interface RunListener {
    *
    * @param last what to show after its own outputs; a failure's position is in the code as sent
    * @param elapsedMillis as the worker measured it, if it could say
+   * @param exit present if the code has ended the run of its whole note
    */
   record Ending(
-      RunState.Status status, Optional<Output> last, Names names, OptionalLong elapsedMillis) {
+      RunState.Status status, Optional<Output> last, Names names, OptionalLong elapsedMillis, Optional<Exit> exit) {
     public static Ending failed(@Nullable String message) {
       return of(RunState.Status.FAILED, Output.Failure.of(String.valueOf(message)));
     }
 
     public static Ending of(RunState.Status status) {
-      return new Ending(status, Optional.empty(), Names.NONE, OptionalLong.empty());
+      return new Ending(status, Optional.empty(), Names.NONE, OptionalLong.empty(), Optional.empty());
     }
 
     public static Ending of(RunState.Status status, Output last) {
-      return new Ending(status, Optional.of(last), Names.NONE, OptionalLong.empty());
+      return new Ending(status, Optional.of(last), Names.NONE, OptionalLong.empty(), Optional.empty());
     }
   }
+
+  /** What code has given to {@code z.exit}, as a plain value. */
+  record Exit(@Nullable Object value) {}
 
   /** The run waits for a worker, and this sentence tells its user why. */
   default void queued(String reason) {}
@@ -86,6 +92,11 @@ public interface RunListener {
   default CompletableFuture<String> readLine(long callId, String prompt, boolean secret) {
     return CompletableFuture.failedFuture(
         new IllegalStateException("Only a running paragraph can ask for input."));
+  }
+
+  /** The stored credentials of the run's user, for code that asks for a secret. */
+  default Map<String, Credential> credentials() {
+    throw new IllegalStateException("Only a running paragraph can read a secret.");
   }
 
   default void stepped(String step) {}

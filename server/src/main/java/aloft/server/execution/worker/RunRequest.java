@@ -1,5 +1,7 @@
 package aloft.server.execution.worker;
 
+import aloft.api.Form;
+import java.util.Set;
 import aloft.api.RunContext;
 import aloft.api.Template;
 import aloft.server.notes.model.Answer;
@@ -11,6 +13,8 @@ import java.util.Map;
 /**
  * What a worker is asked to run.
  *
+ * @param forms those that the code can read by their names alone
+ * @param given the names of the answers that came with the call
  * @param wholeTables whether the paragraph shows a chart or saves its result, which need every row
  * @param secrets the passwords in the code
  * @param calledByCode whether code in a worker asked for the run, and may be waiting for it
@@ -21,6 +25,8 @@ public record RunRequest(
     Template code,
     Map<String, Answer> answers,
     Map<String, Answer> noteAnswers,
+    List<Form> forms,
+    Set<String> given,
     boolean wholeTables,
     List<String> secrets,
     boolean calledByCode) {
@@ -48,7 +54,7 @@ public record RunRequest(
             properties,
             origin.credential());
     return new RunRequest(
-        id, extended, code, answers, noteAnswers, wholeTables, secrets, calledByCode);
+        id, extended, code, answers, noteAnswers, forms, given, wholeTables, secrets, calledByCode);
   }
 
   /** Any answer may be to a password form that only the code will declare. */

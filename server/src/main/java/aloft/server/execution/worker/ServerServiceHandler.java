@@ -1,5 +1,11 @@
 package aloft.server.execution.worker;
 
+import aloft.protocol.generated.WireNoteCall;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.FORBIDDEN;
 
@@ -184,18 +190,24 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
 
   @Override
   public void readLine(long callId, String runId, String prompt, boolean secret) {
+    answerLater(
+        callId,
+        worker.listener(runId).readLine(callId, prompt, secret),
+        line -> WireReply.value(WireValue.text(line)));
+  }
+
+  private <T> void answerLater(long callId, CompletableFuture<T> result, Function<T, WireReply> encoding) {
     Object unused =
-        worker
-            .listener(runId)
-            .readLine(callId, prompt, secret)
-            .whenCompleteAsync(
-                (line, refusal) ->
-                    worker.client.reply(
-                        callId,
-                        refusal == null
-                            ? WireReply.value(WireValue.text(line))
-                            : WireReply.refusal(refusal.getMessage())),
-                Threads.BACKGROUND);
+        result.whenCompleteAsync(
+            (value, failure) -> {
+              Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+              worker.client.reply(
+                  callId,
+                  cause == null
+                      ? PendingCalls.replyOf(() -> encoding.apply(value))
+                      : WireReply.refusal(String.valueOf(cause.getMessage())));
+            },
+            Threads.BACKGROUND);
   }
 
   @Override
@@ -204,7 +216,9 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
     Status status =
         end.cancelled ? Status.CANCELLED : failure.isEmpty() ? Status.FINISHED : Status.FAILED;
     Names names = new Names(end.defined, end.used);
-    worker.ended(runId, new Ending(status, failure, names, OptionalLong.of(end.elapsedMillis)));
+    Optional<RunListener.Exit> exit =
+        Optional.ofNullable(end.exitValue).map(value -> new RunListener.Exit(WireValues.decode(value)));
+    worker.ended(runId, new Ending(status, failure, names, OptionalLong.of(end.elapsedMillis), exit));
   }
 
   private Output decode(WireFailure failure) {
@@ -375,6 +389,54 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
   public void queue(long callId, WirePrincipal caller, String noteId, List<String> paragraphIds) {
     carryOut(
         callId, () -> pool.notes().queue(principal(noteId, userOn(caller, noteId)), paragraphIds));
+  }
+
+  @Override
+  public void findNote(long callId, WirePrincipal caller, String idOrPath) {
+    answer(callId, () -> WireReply.value(WireValue.text(pool.notes().find(actor(caller), idOrPath).value())));
+  }
+
+  private RunPrincipal actor(WirePrincipal caller) {
+    return principal(caller.noteId, userOn(caller, caller.noteId));
+  }
+
+  @Override
+  public void startCall(long callId, WireNoteCall call) {
+    answerLater(
+        callId,
+        worker.calls.start(call.handle, () -> pool.notes().call(requestOf(call))),
+        started -> WireReply.texts(List.of(started.path().value(), started.address())));
+  }
+
+  private NoteAccess.CallRequest requestOf(WireNoteCall call) {
+    // Someone who has only set off a watcher lends no rights for other notes.
+    return new NoteAccess.CallRequest(
+        principal(call.caller.noteId, userOn(call.caller, "")),
+        call.path,
+        (Map<?, ?>) requireNonNull(WireValues.decode(call.params)),
+        call.trusted,
+        call.secrets,
+        Duration.ofMillis(call.timeoutMillis));
+  }
+
+  @Override
+  public void awaitCall(long callId, String handle) {
+    answerLater(callId, worker.calls.result(handle), exit -> WireReply.value(WireValues.encode(exit.value())));
+  }
+
+  @Override
+  public void closeCall(String handle) {
+    worker.calls.close(handle);
+  }
+
+  @Override
+  public void readSecret(long callId, String runId, String scope, String key) {
+    answer(callId, () -> WireReply.value(WireValue.text(worker.secretsFor(runId).get(scope, key))));
+  }
+
+  @Override
+  public void listSecrets(long callId, String runId) {
+    answer(callId, () -> WireReply.value(WireValues.encode(worker.secretsFor(runId).keys())));
   }
 
   @Override

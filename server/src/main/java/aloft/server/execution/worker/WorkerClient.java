@@ -74,7 +74,7 @@ public final class WorkerClient {
                         .map(each -> new WireLibrary(each.artifact(), each.exclusions()))
                         .toList(),
                     run.wholeTables(),
-                    run.secrets()).setCopiesFiles(worker.pool.files.needsCopies(worker, run.origin().principal().user()))));
+                    run.secrets()).setForms(run.forms().stream().map(WireTypes::encode).toList()).setGiven(run.given()).setCopiesFiles(worker.pool.files.needsCopies(worker, run.origin().principal().user()))));
   }
 
   private static Map<String, WireAnswer> encode(Map<String, Answer> answers) {

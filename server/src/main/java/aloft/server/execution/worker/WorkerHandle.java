@@ -76,6 +76,7 @@ public final class WorkerHandle {
   final Setting setting;
   final WorkerLog log;
   final AddedDependencies dependencies;
+  final OpenCalls calls = new OpenCalls();
 
   /** Completes when the worker is gone and its runs and notes have been told. */
   final CompletableFuture<Boolean> gone = new CompletableFuture<>();
@@ -311,6 +312,12 @@ public final class WorkerHandle {
     return task == null ? NOBODY : task.listener;
   }
 
+  /** The secrets of the run's user. From now on the worker's log may hold one of them. */
+  SecretScopes secretsFor(String runId) {
+    logIsPrivate = true;
+    return new SecretScopes(listener(runId).credentials());
+  }
+
   /** Shows the runs that wait for this worker what it waits for itself, such as a YARN queue. */
   void launchProgressed(Job job) {
     tasks.values().forEach(task -> task.listener.progressed(List.of(job)));
@@ -424,6 +431,7 @@ public final class WorkerHandle {
     Runnable tellAll =
         () -> {
           client.pending.refuseAll("The " + setting.name() + " interpreter has stopped.");
+          calls.closeAll();
           tellNotes.run();
           endRuns.run();
         };

@@ -320,26 +320,28 @@ public final class WorkerPool implements AutoCloseable {
 
   private boolean holdsOtherWorkers(LaunchQueue.QueuedLaunch entry) {
     String scope = entry.principal().scope();
-    return entry.request.calledByCode() || (!scope.isEmpty() && !members(scope).isEmpty());
+    return entry.request.calledByCode() || (!scope.isEmpty() && !members(scope).isEmpty())
+        || (scopes.containsKey(scope) && scopes.get(scope).caller() != null);
   }
 
   /**
    * Some runs are waited for by the very workers that fill the capacity, so queueing them would be
    * a deadlock. One kind is a run that code has asked for. The other is a later step of an isolated
-   * run; of those only the oldest may go ahead, since its end frees workers for the next.
+   * run; of those only the oldest may go ahead, since its end frees workers for the next. The same goes for a called note, whose caller holds a worker while it waits.
    */
   private boolean mayExceedCapacity(WorkerRoute route, LaunchQueue.QueuedLaunch entry) {
     Optional<WorkerScope> oldest =
         scopes.values().stream()
             .filter(scope -> scope.endsByItself() && !members(scope.name()).isEmpty())
             .findFirst();
+    int callDepth = WorkerScope.oldestCallChain(scopes.values()).indexOf(route.scope) + 1;
     boolean blocksOthers =
         route.scope.endsByItself()
-            ? oldest.equals(Optional.of(route.scope))
+            ? callDepth > 0 || oldest.equals(Optional.of(route.scope))
             : entry.request.calledByCode();
     if (!blocksOthers || countLocal(stopping) > 0 || expendable().findAny().isPresent()) {
       return false;
-    } else if (countLocal(live) >= queue.hardLimit()) {
+    } else if (countLocal(live) >= queue.hardLimit() + callDepth) {
       throw SERVICE_UNAVAILABLE.because(
           ("This run needs another worker, but the server already has %d. Restart an interpreter that is"
                   + " no longer needed, or ask an admin to raise %s.")
@@ -455,9 +457,18 @@ public final class WorkerPool implements AutoCloseable {
 
   /** From now on, a principal that names this scope gets workers that serve nobody else. */
   public void openScope(String name, boolean endsByItself) {
+    open(new WorkerScope(name, endsByItself));
+  }
+
+  /** The same for the run of a note that code in the caller's scope has called. */
+  public void openCalledScope(String name, String callersScope) {
+    open(new WorkerScope(name, true, callersScope, new SharedNames()));
+  }
+
+  private void open(WorkerScope scope) {
     synchronized (lock) {
-      if (scopes.putIfAbsent(name, new WorkerScope(name, endsByItself)) != null) {
-        throw CONFLICT.because("There is already a set of workers named '" + name + "'.");
+      if (scopes.putIfAbsent(scope.name(), scope) != null) {
+        throw CONFLICT.because("There is already a set of workers named '" + scope.name() + "'.");
       }
     }
   }

@@ -1,5 +1,6 @@
 package aloft.server.notes.format;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.toCollection;
 
 import aloft.server.notes.model.Trace;
@@ -27,27 +28,36 @@ final class TraceJson {
   /** One that cannot be read costs only its marks. */
   static @Nullable Trace read(JsonNode extension) {
     Matcher run = RUN.matcher(Json.text(extension, "run"));
-    String[] place = Json.text(extension, "place").split("/", -1);
-    if (!run.matches() || place.length != 5) {
+    Trace.Place place = readPlace(Json.text(extension, "place")).orElse(null);
+    if (!run.matches() || place == null) {
       return null;
     }
     Map<String, Trace.Source> used = new LinkedHashMap<>();
     extension.path("used").forEachEntry((name, source) -> used.put(name, readSource(source)));
     Map<String, String> forms = new LinkedHashMap<>();
     extension.path("forms").forEachEntry((name, value) -> forms.put(name, text(value)));
+    Map<String, Trace.Place> places = new LinkedHashMap<>();
+    extension
+        .path("places")
+        .forEachEntry((name, value) -> readPlace(text(value)).ifPresent(found -> places.put(name, found)));
     return new Trace(
         moment(run, 1),
         moment(run, 2),
         moment(run, 3),
         run.group(4),
-        new Trace.Place(place[0], place[1], place[2], place[3], place[4]),
+        place,
         run.group(5) == null,
         run.group(6) != null,
         names(extension, "defined"),
         names(extension, "owed"),
         names(extension, "displaced"),
-        used,
-        forms);
+        used, forms, new Trace.Included(Json.text(extension, "included"), places));
+  }
+
+  private static Optional<Trace.Place> readPlace(String text) {
+    return Optional.of(text.split("/", -1))
+        .filter(parts -> parts.length == 5)
+        .map(parts -> new Trace.Place(parts[0], parts[1], parts[2], parts[3], parts[4]));
   }
 
   private static String text(JsonNode value) {
@@ -74,22 +84,19 @@ final class TraceJson {
   }
 
   static ObjectNode write(Trace trace) {
-    Trace.Place place = trace.place();
+    
     String run =
         String.join(
                 " ", text(trace.key()), text(trace.version()), text(trace.ranAt()), trace.code())
             + (trace.succeeded() ? "" : " failed")
             + (trace.alone() ? " alone" : "");
     ObjectNode json = Json.object().put("run", run);
-    json.put(
-        "place",
-        String.join(
-            "/",
-            place.setting(),
-            place.interpreter(),
-            place.user(),
-            place.worker(),
-            place.session()));
+    json.put("place", text(trace.place()));
+    if (!trace.included().code().isEmpty()) {
+      json.put("included", trace.included().code());
+    }
+    ObjectNode places = json.putObject("places");
+    trace.included().places().forEach((name, place) -> places.put(name, text(place)));
     trace.defined().forEach(json.putArray("defined")::add);
     trace.owed().forEach(json.putArray("owed")::add);
     trace.displaced().forEach(json.putArray("displaced")::add);
@@ -97,6 +104,10 @@ final class TraceJson {
     trace.used().forEach((name, source) -> used.put(name, text(source)));
     trace.forms().forEach(json.putObject("forms")::put);
     return json.removeIf(value -> value.isContainer() && value.isEmpty());
+  }
+
+  private static String text(Trace.Place place) {
+    return String.join("/", place.setting(), place.interpreter(), place.user(), place.worker(), place.session());
   }
 
   private static String text(Trace.Source source) {

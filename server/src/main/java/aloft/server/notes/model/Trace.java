@@ -16,6 +16,7 @@ import java.util.Set;
  *     restored from a revision after a later run
  * @param used each name, and whose definition of it the run saw
  * @param forms a digest of each value that it read
+ * @param included what a {@code %run} paragraph has run
  */
 public record Trace(
     long key,
@@ -29,7 +30,17 @@ public record Trace(
     Set<String> owed,
     Set<String> displaced,
     Map<String, Source> used,
-    Map<String, String> forms) {
+    Map<String, String> forms,
+    Included included) {
+  /**
+   * The other notes' code that a paragraph has run.
+   *
+   * @param code a digest of all of it, or empty if there was none
+   * @param places where each name was defined or used, if that is not the trace's own place
+   */
+  public record Included(String code, Map<String, Place> places) {
+    public static final Included NONE = new Included("", Map.of());
+  }
 
   /**
    * Where a run took place. All but the first two are digests.
@@ -63,8 +74,17 @@ public record Trace(
         nowDefined,
         owed,
         displaced,
-        nowUsed,
-        forms);
+        nowUsed, forms, included);
+  }
+
+  /** Where the run defined or used the name. Included code may have run in several settings. */
+  public Place placeOf(String name) {
+    return included.places.getOrDefault(name, place);
+  }
+
+  /** Whether the run was of other notes' code. */
+  public boolean includes() {
+    return !included.code.isEmpty();
   }
 
   public boolean gives(String name) {

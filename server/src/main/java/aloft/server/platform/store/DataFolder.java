@@ -127,6 +127,11 @@ public final class DataFolder implements Closeable {
     return root.resolve(WORK).resolve(".uploads");
   }
 
+  /** The outputs of the runs that notes have started with {@code z.call}. */
+  public Path calls() {
+    return root.resolve("calls");
+  }
+
   public Path tables() {
     return root.resolve("tables");
   }

@@ -133,6 +133,14 @@ public final class RunOutputs implements Markers.Listener {
     refreshSoon.accept(AFTER_CLEAR);
   }
 
+  /** Removes the outputs from this index on, which their worker is about to send again. */
+  public void dropFrom(int index) {
+    if (close().size() > index) {
+      closed.subList(index, closed.size()).clear();
+      mirrorAll();
+    }
+  }
+
   private void mirror(Operation operation) {
     if (!cleared) {
       mirror.accept(operation);

@@ -1,5 +1,6 @@
 package aloft.server.api.socket;
 
+import aloft.server.execution.run.CallHistory;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aloft.server.api.routes.AlertRoutes;
@@ -27,6 +28,7 @@ class MessageTypesTest {
             Hit.Hits.class,
             Checkpoint.class,
             AlertRoutes.DestinationInfo.class,
+            CallHistory.CallInfo.class,
             Difference.class,
             Plan.class);
     if (Boolean.getBoolean("regenerate")) {

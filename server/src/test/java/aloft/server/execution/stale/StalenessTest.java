@@ -231,7 +231,7 @@ class StalenessTest {
             IntStream.range(0, 500)
                 .mapToObj(n -> "v%d = %s".formatted(n, n == 0 ? "1" : "v" + (n - 1)))
                 .toArray(String[]::new));
-    StaleMarker marker = new StaleMarker();
+    StaleMarker marker = new StaleMarker((any, paragraph) -> false);
     marker.redo(toy.runAll().note);
     assertThat(marker.typed(toy.write(0, "v0 = 12").note, Set.of(toy.id(0)))).isTrue();
     assertThat(marker.marks()).hasSize(500);

@@ -133,12 +133,12 @@ final class ToyNote {
   }
 
   private Plan plan() {
-    return new Planner(note, definitions, this::place).plan(Goal.STALE, null);
+    return new Planner(note, definitions, this::place, (any, paragraph) -> false).plan(Goal.STALE, null);
   }
 
   /** As in {@code 0 restores x}. */
   List<String> steps(Goal goal, Integer index) {
-    return new Planner(note, definitions, this::place)
+    return new Planner(note, definitions, this::place, (any, paragraph) -> false)
         .plan(goal, index == null ? null : id(index)).steps().stream()
             .map(
                 step ->
@@ -156,7 +156,7 @@ final class ToyNote {
   /** As in {@code 2: Edited since it ran}, with a tilde for the colon if it is quiet. */
   List<String> marks() {
     List<String> lines = new ArrayList<>();
-    for (Mark mark : new Staleness(note).marks()) {
+    for (Mark mark : new Staleness(note, (any, paragraph) -> false).marks()) {
       String start = note.indexOf(mark.paragraphId()) + (mark.quiet() ? "~ " : ": ");
       mark.reasons().forEach(reason -> lines.add(start + reason.text()));
     }
@@ -186,7 +186,7 @@ final class ToyNote {
             beganAt,
             result.isPresent(),
             names.build(),
-            Digests.ofForms(forms, form -> answerTo(form.name())));
+            Digests.ofForms(forms, form -> answerTo(form.name())), Trace.Included.NONE);
     apply(progress.traced(account.enter(note, definitions)));
     apply(progress.ended(result.isPresent() ? Status.FINISHED : Status.FAILED, 0));
     return result.isPresent();

@@ -1,10 +1,8 @@
-package aloft.server.app.headless;
+package aloft.server.execution.paragraph;
 
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.api.Form;
-import aloft.server.execution.paragraph.FormNames;
-import aloft.server.execution.paragraph.Params;
 import aloft.server.notes.model.AllAnswers;
 import aloft.server.notes.model.Answer;
 import aloft.server.notes.model.Forms;
@@ -37,7 +35,12 @@ public record Parameters(Map<String, List<String>> values) {
   }
 
   public Note filledInto(Note note) {
-    return AllAnswers.fill(note, values, true);
+    return filledInto(note, true);
+  }
+
+  /** The same for values that may stand as code only if they are trusted. */
+  public Note filledInto(Note note, boolean trusted) {
+    return AllAnswers.fill(note, values, trusted);
   }
 
   /** A password form takes no value from the note, and only one that comes with the run. */
