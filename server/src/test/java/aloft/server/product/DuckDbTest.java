@@ -347,4 +347,15 @@ class DuckDbTest extends JdbcContract {
     note.runEach();
     assertThat(note.paragraphs().at("/0/results/msg/0/data").asString()).hasLineCount(1 + rows);
   }
+
+  @Test
+  void colonsThatAreNoParametersKeepTheirMeaning() {
+    TestNote note =
+        api.noteFor(
+            setting,
+            "select a:n::int, l[:n] b, l[n:n] c, l[n :n] d, {'k':n, j: :n} e, [:n, 'x'][1] f,"
+                + " list_transform(l, lambda x:x + 1) g from (select 2 n, [5, 6, 7] l)");
+    assertThat(note.runWith(0, Map.of("n", "9")).lines().toList().get(1).replaceAll("[ '\"]", ""))
+        .isEqualTo("2\t[5,6]\t[6]\t[6]\t{k:2,j:9}\t9\t[6,7,8]");
+  }
 }

@@ -119,10 +119,13 @@ public record Api(URI server, String token) {
   }
 
   public TestNote noteFor(String setting, String... texts) {
+    return addNote("/tests/" + UUID.randomUUID(), setting, texts);
+  }
+
+  public TestNote addNote(String path, String setting, String... texts) {
     Map<String, Object> note =
         Map.of(
-            "notePath",
-            "/tests/" + UUID.randomUUID(),
+            "notePath", path,
             "defaultInterpreterGroup",
             setting,
             "paragraphs",

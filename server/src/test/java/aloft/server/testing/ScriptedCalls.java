@@ -1,5 +1,9 @@
 package aloft.server.testing;
 
+import java.util.HashMap;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import aloft.api.Bindings;
 import aloft.api.Notebook;
 import aloft.api.Pool;
@@ -32,6 +36,14 @@ final class ScriptedCalls {
                   + " ");
       case "unput" -> notebook.pool().remove(rest);
       case "queue" -> notebook.runNote(rest);
+      case "call" -> System.out.print(call(rest, notebook));
+      case "calls" -> {
+        List<CompletableFuture<Object>> calls =
+            Arrays.stream(rest.split(" \\| "))
+                .map(each -> CompletableFuture.supplyAsync(() -> call(each, notebook), work -> new Thread(work).start()))
+                .toList();
+        System.out.print(calls.stream().map(CompletableFuture::join).toList());
+      }
       case "runAt" -> notebook.runParagraph(noteId, Integer.parseInt(rest), true);
       case "before", "after" ->
           notebook.hook(new Notebook.Hook(verb.equals("before"), "", ""), rest);
@@ -53,5 +65,13 @@ final class ScriptedCalls {
                               List.of(context.user(), before, after)));
       default -> throw new UnsupportedOperationException(verb);
     }
+  }
+
+  /** The words are the path, and then parameters as name=value, of which one may be the timeout. */
+  private static Object call(String line, Notebook notebook) {
+    List<String> words = List.of(line.split(" "));
+    Map<String, String> params = new HashMap<>();
+    words.stream().skip(1).map(pair -> pair.split("=", 2)).forEach(pair -> params.put(pair[0], pair[1]));
+    return notebook.call(words.get(0), params, Double.parseDouble(params.getOrDefault("timeout", "0")));
   }
 }

@@ -11,7 +11,7 @@ import aloft.api.RunContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import java.util.HashMap;
-import java.lang.reflect.Parameter;
+import aloft.api.Parameter;
 import aloft.api.RunFailure;
 import org.antlr.v4.runtime.Token;
 
