@@ -20,6 +20,7 @@ final class RunForms {
   private final Consumer<Form> onAsked;
   private final Consumer<String> onPassword;
   private final Set<Form> asked = ConcurrentHashMap.newKeySet();
+  private final Set<String> shownUndeclared = ConcurrentHashMap.newKeySet();
   private volatile boolean hasUntrustedText;
 
   RunForms(WireRun request, Consumer<Form> onAsked, Consumer<String> onPassword) {
@@ -65,8 +66,21 @@ final class RunForms {
     return known()
         .filter(form -> form.name().equals(name))
         .min(Comparator.comparing(Form::noteWide))
-        .or(() -> Optional.of(name).filter(request.answers::containsKey).map(Parameter::textBox))
-        .map(form -> new Parameter(form.kind(), given ? ask(form, request.answers) : ask(form)));
+        .map(form -> new Parameter(form.kind(), given ? ask(form, request.answers) : ask(form)))
+        .or(() -> undeclared(name));
+  }
+
+  /** A value that has no form is shown in a text box. If it is a list, it stays one. */
+  private Optional<Parameter> undeclared(String name) {
+    WireAnswer answer = request.answers.get(name);
+    if (answer == null) {
+      return Optional.empty();
+    }
+    if (shownUndeclared.add(name)) {
+      onAsked.accept(Parameter.textBox(name));
+    }
+    hasUntrustedText |= !answer.trusted;
+    return Optional.of(new Parameter(Form.Kind.TEXT, answer.values));
   }
 
   List<String> parameterNames() {

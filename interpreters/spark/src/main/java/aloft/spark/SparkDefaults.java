@@ -32,9 +32,7 @@ final class SparkDefaults {
         // that.
         .setIfMissing("spark.sql.filesourceTableRelationCacheSize", "0")
         .setIfMissing("spark.sql.hive.filesourcePartitionFileCacheSize", "0")
-        // Notes from Databricks write dbfs:/x for what is /x on the default file system.
-        .setIfMissing("spark.hadoop.fs.dbfs.impl", "org.apache.hadoop.fs.viewfs.ViewFileSystemOverloadScheme")
-        .setIfMissing("spark.hadoop.fs.viewfs.mounttable.default.linkFallback", "${fs.defaultFS}/")
+        
         .setIfMissing("spark.ui.showConsoleProgress", "false");
     UiLock.fit(configuration, properties);
     if (configuration.get("spark.master").startsWith("local")) {

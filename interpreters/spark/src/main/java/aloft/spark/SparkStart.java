@@ -1,5 +1,6 @@
 package aloft.spark;
 
+import aloft.spark.files.HadoopStorage;
 import static java.util.stream.Collectors.joining;
 
 import aloft.api.RunContext;
@@ -117,6 +118,7 @@ final class SparkStart implements AutoCloseable {
             ? queue.during(attempt, create)
             : create.call();
     TaskOwners.install(started.sparkContext());
+    HadoopStorage.offerDbfs(started.sparkContext().hadoopConfiguration());
     tables.accept(started);
     return started;
   }

@@ -27,6 +27,16 @@ public record HadoopStorage(Configuration configuration) implements Storage {
     }
   }
 
+  /** Lets Spark read and write {@code dbfs:} paths, unless the site has a use for these settings. */
+  public static void offerDbfs(Configuration configuration) {
+    String mounts = "fs.viewfs.mounttable.default.";
+    String root = configuration.get("fs.defaultFS", "file:///").replaceFirst("(?<!/)$", "/");
+    if (configuration.get("fs.dbfs.impl") == null && !root.startsWith("viewfs:") && configuration.getPropsWithPrefix(mounts).isEmpty()) {
+      configuration.set("fs.dbfs.impl", "org.apache.hadoop.fs.viewfs.ViewFileSystemOverloadScheme");
+      configuration.set(mounts + "linkFallback", root);
+    }
+  }
+
   private Place place(String written) throws IOException {
     if (written.isBlank()) {
       throw new IOException("The path is empty.");
@@ -100,7 +110,7 @@ public record HadoopStorage(Configuration configuration) implements Storage {
     if (source.isFolder()) {
       makeFolders(target);
       for (FileStatus child : source.system.listStatus(source.path)) {
-        copy(new Place(source.system, child.getPath()), new Place(target.system, new Path(target.path, new Path(null, null, "./" + child.getPath().getName()))));
+        copy(new Place(source.system, child.getPath()), new Place(target.system, new Path(target.path + "/" + child.getPath().getName())));
       }
     } else {
       FileUtil.copy(source.system, source.path, forWriting(target), target.path, false, true, configuration);

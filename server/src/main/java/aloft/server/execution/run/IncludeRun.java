@@ -149,7 +149,7 @@ final class IncludeRun {
 
     @Override
     public void submit(RunRequest request) {
-      dispatcher.workers().submit(request, this);
+      dispatcher.workers().submit(dispatcher.workers().files.begin(request), this);
       if (!run.isRunning()) {
         dispatcher.workers().cancel(id);
       }
@@ -160,7 +160,7 @@ final class IncludeRun {
       if (ended.getAndSet(true)) {
         return;
       }
-      Run.StepEnd end = run.endStep(ending);
+      Run.StepEnd end = run.endStep(dispatcher.workers().files.end(id, ending));
       names.add(end.names());
       end.names().used().forEach(name -> places.putIfAbsent(name, end.place()));
       end.names().defined().forEach(name -> places.put(name, end.place()));

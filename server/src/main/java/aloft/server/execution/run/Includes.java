@@ -166,16 +166,17 @@ public final class Includes {
         List<Include> includes = in(paragraph.text(), note.id(), note.interpreters());
         return !digest(expand(user, note, includes)).equals(requireNonNull(paragraph.trace()).included().code());
       } catch (ApiException goneOrHidden) {
-        return references(note).values().stream().flatMap(Optional::stream).allMatch(id -> mayRead(user, id));
+        return references(List.of(note.id())).values().stream().flatMap(Optional::stream).allMatch(id -> mayRead(user, id));
       }
     };
   }
 
-  /** Returns the paths that the note includes or calls, directly or not, and the notes at them. */
-  public Map<Reference, Optional<NoteId>> references(Note note) {
+  /** Returns the paths that the notes include or call, directly or not, and the notes at them. */
+  public Map<Reference, Optional<NoteId>> references(List<NoteId> noteIds) {
     Map<Reference, Optional<NoteId>> found = new HashMap<>();
-    Set<NoteId> seen = new HashSet<>(Set.of(note.id()));
-    for (Deque<Note> open = new ArrayDeque<>(List.of(note)); !open.isEmpty(); ) {
+    Set<NoteId> seen = new HashSet<>(noteIds);
+    Deque<Note> open = new ArrayDeque<>(seen.stream().flatMap(id -> read(id).stream()).toList());
+    while (!open.isEmpty()) {
       Note from = open.pop();
       for (String path : from.paragraphs().stream().flatMap(each -> paths(from, each.text())).toList()) {
         Optional<NoteId> target = locator.locate(from.id(), path);

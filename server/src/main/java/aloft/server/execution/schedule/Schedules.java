@@ -53,6 +53,7 @@ public final class Schedules implements AutoCloseable {
   private final ScheduleRules rules;
   private final ScheduleAlerts alerting;
   private final Firings firings;
+  private final SharedCodeApproval sharedCode;
 
   /**
    * Keeps two schedules that are set at once from making a cycle. It comes before a note's lock.
@@ -82,6 +83,8 @@ public final class Schedules implements AutoCloseable {
         new Alerts(database, configuration, permissions, () -> Instant.ofEpochMilli(alarm.now()));
     alerting = new ScheduleAlerts(alerts, log, runner.dispatcher.credentials(), alarm);
     firings = new Firings(this, runner, policy, store, alerting);
+    sharedCode = new SharedCodeApproval(database, runner, store, this::hold);
+    runner.guardSharedCode(sharedCode);
     notebook.onEdit(this::editing);
     notebook.onGuessed(this::holdPossibleCopy);
     notebook.listeners.add(listeners::tell);
@@ -142,6 +145,7 @@ public final class Schedules implements AutoCloseable {
             noteId, new Schedule(timing, ScheduleStatus.ON, user, "", next, approved, trusted));
       }
     }
+    sharedCode.approve(noteId);
     firings.reviewRetries(noteId);
   }
 

@@ -109,8 +109,7 @@ public final class WorkerFiles {
                     new Ending(
                         ending.status(),
                         Optional.of(advised),
-                        ending.names(),
-                        ending.elapsedMillis()))
+                        ending.names(), ending.elapsedMillis(), ending.exit()))
             .orElse(ending);
       }
     } catch (ApiException failure) {
