@@ -2,6 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import { lazy, Suspense, useEffect } from "react";
 import { ErrorBoundary, type FallbackProps } from "react-error-boundary";
 import { listenForShortcuts } from "./commands/shortcuts";
+import { UploadProgress } from "./files/UploadProgress";
 import { HomePage } from "./home/HomePage";
 import { SignInPage } from "./home/SignInPage";
 import { NotePage } from "./note/NotePage";
@@ -12,6 +13,7 @@ import { Notice } from "./ui/Notice";
 import { Overlay } from "./ui/Overlay";
 import {
   ALERTS_ADDRESS,
+  FILES_ADDRESS,
   HOME_ADDRESS,
   INTERPRETERS_ADDRESS,
   CALLS_ADDRESS,
@@ -28,6 +30,7 @@ import { TopBar } from "./ui/TopBar";
 
 const PAGES = new Map([
   [ALERTS_ADDRESS, lazy(() => import("./schedule/DestinationsPage"))],
+  [FILES_ADDRESS, lazy(() => import("./files/FilesPage"))],
   [INTERPRETERS_ADDRESS, lazy(() => import("./admin/InterpretersPage"))],
   [RUNNING_ADDRESS, lazy(() => import("./running/RunningPage"))],
   [SCHEDULES_ADDRESS, lazy(() => import("./schedule/SchedulesPage"))],
@@ -46,6 +49,7 @@ export function App() {
         {user === undefined ? <SignInPage /> : <Page key={user} />}
       </ErrorBoundary>
       {user !== undefined && <Overlay />}
+      <UploadProgress />
       <Toasts />
       <Announcer />
     </>

@@ -1,6 +1,7 @@
 import { ShieldCheck } from "lucide-react";
 import { type CSSProperties, useEffect, useRef, useState } from "react";
 import { useErrorBoundary } from "react-error-boundary";
+import { withUploadedImages } from "../files/images";
 import type { ParagraphId } from "../generated/messages";
 import { setTrust } from "../note/actions";
 import { useNote, useSession } from "../note/session";
@@ -120,14 +121,21 @@ interface FrameProps extends Pick<Opening, "html" | "template"> {
 export function Frame({ html, template, trusted, height, connect }: FrameProps) {
   const { showBoundary } = useErrorBoundary();
   const [scripts, setScripts] = useState<string[]>();
+  const shownHtml = useRef(html);
   const element = useRef<HTMLIFrameElement>(null);
   const screenWidth = usePrinting() && element.current?.offsetWidth;
   const served = useRef<{ frame: Window; bridge: Link }>(null);
 
   useEffect(() => {
-    scriptsFor(html, template).then(setScripts, showBoundary);
+    // An untrusted frame's scripts must not get to read the viewer's files.
+    (trusted ? withUploadedImages(html) : Promise.resolve(html))
+      .then((inlined) => {
+        shownHtml.current = inlined;
+        return scriptsFor(html, template);
+      })
+      .then(setScripts, showBoundary);
     return () => served.current?.bridge.close();
-  }, [html, template, showBoundary]);
+  }, [html, template, trusted, showBoundary]);
 
   // A frame that is moved in the page has a new window. One that loads again in the same window has
   // sent itself elsewhere, perhaps to the trusted address, and gets nothing.
@@ -136,7 +144,12 @@ export function Frame({ html, template, trusted, height, connect }: FrameProps) 
     served.current?.bridge.close();
     const bridge = connect();
     served.current = { frame, bridge };
-    const opening: Opening = { html, template, libraries, variables: bridge.takeChanges() };
+    const opening: Opening = {
+      html: shownHtml.current,
+      template,
+      libraries,
+      variables: bridge.takeChanges(),
+    };
     frame.postMessage(main, "*");
     frame.postMessage(opening, "*", [bridge.framePort]);
   }

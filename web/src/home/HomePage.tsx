@@ -4,6 +4,7 @@ import {
   CalendarClock,
   CornerLeftUp,
   FileText,
+  Folder,
   Plus,
   Search,
   Trash2,
@@ -15,7 +16,7 @@ import type { Requester } from "../server/useConnection";
 import { counted } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { onDemand } from "../ui/onDemand";
-import { RUNNING_ADDRESS, SCHEDULES_ADDRESS } from "../ui/route";
+import { FILES_ADDRESS, RUNNING_ADDRESS, SCHEDULES_ADDRESS } from "../ui/route";
 import { Reconnecting, TopBar } from "../ui/TopBar";
 import { dropTarget, useDrag } from "./dragging";
 import { ImportButton } from "./Import";
@@ -48,6 +49,9 @@ export function HomePage() {
         <small className="muted">{version}</small>
         {offline && <Reconnecting />}
         <nav className="home-links" aria-label="Pages">
+          <a className="button quiet" href={FILES_ADDRESS}>
+            <Folder /> Files
+          </a>
           <a className="button quiet" href={RUNNING_ADDRESS}>
             <Activity /> Running
           </a>

@@ -1,18 +1,21 @@
 import "./import.css";
 import { FolderUp, Upload } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useRef } from "react";
+import { DATA_EXTENSIONS } from "../files/api";
 import { IconButton } from "../ui/IconButton";
 import { onDemand } from "../ui/onDemand";
-import { showError } from "../ui/Toasts";
-import { type ChosenFile, fromDrop, fromPicker, NOTE_EXTENSIONS } from "./chosenFiles";
+import { useDroppedFiles } from "../ui/useDroppedFiles";
+import { type ChosenFile, fromPicker, NOTE_EXTENSIONS } from "./chosenFiles";
 import { importAll, needsDialog, useImport } from "./importing";
 
 const ImportDialog = onDemand(() => import("./ImportDialog"));
 
+const onDrop = (files: ChosenFile[]) => void importAll(files);
+
 /** While it is shown, files and folders can also be dropped anywhere on the page. */
 export function ImportButton() {
   const picker = useRef<HTMLInputElement>(null);
-  const hovering = useDroppedFiles(importAll);
+  const hovering = useDroppedFiles(onDrop) !== null;
   const waiting = useImport((state) => state.waiting);
   const showsDialog = useImport(needsDialog);
 
@@ -35,7 +38,7 @@ export function ImportButton() {
       <input
         ref={picker}
         type="file"
-        accept={NOTE_EXTENSIONS}
+        accept={`${NOTE_EXTENSIONS},${DATA_EXTENSIONS.join(",")}`}
         multiple
         hidden
         onChange={({ target }) => {
@@ -48,29 +51,9 @@ export function ImportButton() {
       {showsDialog && <ImportDialog />}
       {hovering && (
         <div className="drop-zone">
-          <Upload /> Drop notebooks, or folders of them, to import them
+          <Upload /> Drop notebooks, folders of them or data files to import them
         </div>
       )}
     </>
   );
-}
-
-/** Returns whether files are being held over the page. */
-function useDroppedFiles(onDrop: (files: ChosenFile[]) => void): boolean {
-  const [hovering, setHovering] = useState(false);
-  useEffect(() => {
-    function follow(event: DragEvent) {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      // Leaving one element for another is not leaving the page.
-      setHovering(event.type === "dragover" || (event.type !== "drop" && !!event.relatedTarget));
-      if (event.type === "drop") fromDrop(event.dataTransfer).then(onDrop, showError);
-    }
-    const hidden = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      addEventListener(type, follow, { signal: hidden.signal });
-    }
-    return () => hidden.abort();
-  }, [onDrop]);
-  return hovering;
 }

@@ -2,6 +2,7 @@ import "./note.css";
 import { CloudOff, FileX, Plus } from "lucide-react";
 import { useEffect, useState } from "react";
 import { showKeys } from "../commands/overlays";
+import { NoteDrop } from "../files/NoteDrop";
 import { FormRow } from "../forms/FormRow";
 import type { NoteId } from "../generated/messages";
 import { RevisionHeader } from "../history/RevisionHeader";
@@ -93,6 +94,7 @@ function Paragraphs() {
       <NoteNotice />
       <FormRow paragraphId={null} />
       <ParagraphList />
+      <NoteDrop />
       {writable && (
         <footer className="note-end">
           <button

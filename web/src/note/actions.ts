@@ -155,6 +155,10 @@ export function widening(by: 1 | -1): ParagraphAction {
 export function insertParagraph(session: NoteSession, index: number, mode: Mode = "edit") {
   const above = paragraphsOf(session)[index - 1];
   const text = above ? inheritedPrefix(textOf(session, above.id)) : "";
+  return insertText(session, index, text, mode);
+}
+
+export function insertText(session: NoteSession, index: number, text: string, mode: Mode = "edit") {
   const paragraphId = newParagraphId();
   session.sync.edit({
     kind: "InsertParagraph",

@@ -8,7 +8,7 @@ import type { NoteSession } from "./session";
 const EDGE = 90;
 
 /** Where a paragraph would go if it were dropped at this point. */
-function dropAt(x: number, y: number) {
+export function dropAt(x: number, y: number) {
   const sections = [...document.querySelectorAll<HTMLElement>(".paragraphs > .paragraph")];
   const places = sections.map((section, index) => {
     const box = section.getBoundingClientRect();

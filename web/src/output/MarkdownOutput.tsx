@@ -1,5 +1,6 @@
 import "./markdown.css";
 import { useEffect, useLayoutEffect, useRef } from "react";
+import { uploadedImage } from "../files/images";
 import { fitFormulas, paperWidthOf } from "../print/fitting";
 import { useParts } from "../print/parts";
 import { usePrinting } from "../print/printing";
@@ -40,6 +41,12 @@ function prepare(html: string): DocumentFragment {
     link.textContent = image.getAttribute("alt") || address;
     link.setAttribute("href", address);
     image.replaceWith(link);
+    // It stays a link unless it is an uploaded image that the viewer may read.
+    void uploadedImage(address).then((data) => {
+      if (!data) return;
+      image.setAttribute("src", data);
+      link.replaceWith(image);
+    });
   }
   for (const link of template.content.querySelectorAll('a:not([href^="#/"])')) {
     link.setAttribute("target", "_blank");

@@ -1,4 +1,4 @@
-import { Braces, CalendarClock, History, ListTree, type LucideIcon } from "lucide-react";
+import { Braces, CalendarClock, Folder, History, ListTree, type LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
 import type { Right } from "../server/rights";
 import { onDemand } from "../ui/onDemand";
@@ -20,6 +20,7 @@ export const PANEL_TABS: readonly PanelTab[] = [
     needs: "RUN",
     Content: onDemand(() => import("../defined/DefinedPanel"), Pending),
   },
+  { name: "Files", icon: Folder, Content: onDemand(() => import("../files/FilesPanel"), Pending) },
   {
     name: "History",
     icon: History,

@@ -3,7 +3,8 @@ export const UNREACHABLE = "The server cannot be reached. Try again once it is b
 const TOO_LARGE = 413;
 
 export interface Call {
-  readonly method?: "POST" | "PUT" | "DELETE";
+  readonly method?: "POST" | "PUT" | "PATCH" | "DELETE";
+  readonly headers?: Record<string, string>;
   /** A file is sent as it is, and anything else as JSON. */
   readonly body?: object;
 }
@@ -12,13 +13,17 @@ export function utf8Bytes(text: string): string {
   return String.fromCharCode(...new TextEncoder().encode(text));
 }
 
+/** A header is bytes, given one to a character. */
+export function bearer(token: string): string {
+  return `Bearer ${utf8Bytes(token)}`;
+}
+
 /** Throws only if the server cannot be reached. */
-export function fetchWith(token: string, path: string, { method, body }: Call = {}) {
+export function fetchWith(token: string, path: string, { method, body, headers }: Call = {}) {
   return fetch(`api/${path}`, {
     method,
     body: body instanceof Blob ? body : JSON.stringify(body),
-    // A header is bytes, given one to a character.
-    headers: { Authorization: `Bearer ${utf8Bytes(token)}` },
+    headers: { ...headers, Authorization: bearer(token) },
   }).catch(() => {
     throw new Error(UNREACHABLE);
   });

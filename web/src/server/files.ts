@@ -28,6 +28,12 @@ export function importFile(
   return bodyOf(call(`v1/notes?${query}`, { method: "POST", body: file }));
 }
 
+/** The reply holds a link that needs no token, so the browser saves the file straight to disk. */
+export async function followDownloadLink(reply: Promise<Response>): Promise<void> {
+  const { url } = await bodyOf<{ url: string }>(reply);
+  Object.assign(document.createElement("a"), { href: `.${url}`, download: "" }).click();
+}
+
 export async function exportNote(id: NoteId, path: NotePath): Promise<void> {
   const content = await bodyOf<string>(call(`notebook/export/${encodeURIComponent(id)}`));
   save(new Blob([content]), `${noteName(path)}.zpln`);

@@ -11,6 +11,7 @@ import type {
 } from "../generated/messages";
 import { pathOfNote } from "../output/stored";
 import { accepted, bodyOf } from "../server/api";
+import { followDownloadLink } from "../server/files";
 import { call } from "../server/login";
 import { ALL } from "./selection";
 import type { Row } from "./values";
@@ -93,8 +94,6 @@ export class Source {
 
   /** The file goes from the server straight to disk, however large it is. */
   async download(body: Download): Promise<void> {
-    const reply = call(`${this.path}/links`, { method: "POST", body });
-    const { url } = await bodyOf<{ url: string }>(reply);
-    Object.assign(document.createElement("a"), { href: `.${url}`, download: "" }).click();
+    await followDownloadLink(call(`${this.path}/links`, { method: "POST", body }));
   }
 }

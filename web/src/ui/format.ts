@@ -23,6 +23,8 @@ export function moment(milliseconds: number): string {
 }
 
 export function bytes(count: number): string {
+  if (count < 1024) return `${count} B`;
+  if (count < 2 ** 20) return `${Math.round(count / 1024)} KiB`;
   const mebibytes = Math.round(count / 2 ** 20);
   return mebibytes < 1024 ? `${mebibytes} MiB` : `${(mebibytes / 1024).toFixed(1)} GiB`;
 }

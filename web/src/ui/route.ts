@@ -3,6 +3,7 @@ import type { NoteId, ParagraphId } from "../generated/messages";
 
 export const HOME_ADDRESS = "#/";
 export const ALERTS_ADDRESS = "#/alerts";
+export const FILES_ADDRESS = "#/files";
 export const INTERPRETERS_ADDRESS = "#/interpreters";
 export const RUNNING_ADDRESS = "#/running";
 export const SCHEDULES_ADDRESS = "#/schedules";

@@ -46,12 +46,18 @@ class DataFilesTest extends WithSpark {
     return api.call("POST", "/v1/notes/" + note.id() + "/file-reader", Map.of("path", name));
   }
 
+  /** Without Scala's echo of the variable. */
+  private String tableOf(String code) {
+    return note.run(code).replaceAll("(?m)^\\w+: org.apache.*\n", "");
+  }
+
   private void assertAllRead(List<String> languages, String name, String table) {
     SoftAssertions softly = new SoftAssertions();
     for (String language : languages) {
       String code = reader(language, name).body().path("text").asString();
-      // pandas has no type for a date without a time.
-      softly.assertThat(note.run(code).replace(" 00:00:00", "")).as(code).endsWith(table);
+      // pandas has no date without a time, and R no time without a zone.
+      String shown = tableOf(code).replace(" 00:00:00", "").replace("+00:00", "");
+      softly.assertThat(shown).as(code).endsWith(table);
     }
     softly.assertAll();
   }
@@ -135,7 +141,7 @@ class DataFilesTest extends WithSpark {
     for (String name : List.of("imported.tsv", "imported.json")) {
       String content = name.endsWith("tsv") ? "n\tword\n1\tone\n" : "[{\"n\": 1, \"word\": \"one\"}]";
       String id = api.call("POST", "/v1/notes?fileName=" + name, content.getBytes(UTF_8)).body().asString();
-      assertThat(Api.text(new TestNote(api, id).run(0))).endsWith("n\tword\n1\tone\n");
+      assertThat(Api.text(new TestNote(api, id).run(0))).startsWith("n\tword\n1\tone\n");
     }
   }
 }

@@ -20,31 +20,25 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** Imports a data file: it is uploaded, and a new note gets a paragraph that reads it. */
-public record DataImport(Services services, String user) {
+record DataImport(Services services, String user) {
   /** Imports a file as notes. */
-  public interface NoteReader {
-    Object read(InputStream content) throws IOException;
+  interface NoteReader {
+    Importer.Report read(InputStream content) throws IOException;
   }
 
   /** The keys under which the formats of notebooks have their paragraphs. */
   private static final Set<String> NOTE_KEYS = Set.of("paragraphs", "cells", "worksheets", "commands");
 
-  /**
-   * Imports the file as data if it is that, and otherwise hands it to the reader of notes.
-   *
-   * @param reply makes the answer from the id of a data file's note
-   */
-  public Object importAny(
-      String fileName, InputStream content, NoteReader notes, Function<NoteId, Object> reply)
+  /** Imports the file as data if it is that, and otherwise hands it to the reader of notes. */
+  Importer.Report importAny(String fileName, InputStream content, NoteReader notes)
       throws IOException {
     String extension = fileName.substring(fileName.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    if (!DataFiles.EXTENSIONS.contains(extension) || !fileName.contains(".")) {
+    if (!DataFiles.EXTENSIONS.contains(extension) || !fileName.matches("[^/\\\\]+\\.\\w+")) {
       return notes.read(content);
     }
     UploadPath path;
@@ -55,7 +49,7 @@ public record DataImport(Services services, String user) {
           return notes.read(again);
         }
       }
-      UploadPath wanted = UploadPath.parse(fileName.replaceFirst(".*[/\\\\]", ""));
+      UploadPath wanted = UploadPath.parse(fileName);
       path = services.uploads().install(user, wanted, staged, Uploads.IfExists.RENAME, Optional.empty()).path();
     }
     Interpreters interpreters = Interpreters.of(services.notebook().defaultSetting());
@@ -63,12 +57,14 @@ public record DataImport(Services services, String user) {
     Note blank = Note.of(NoteId.random(), place, interpreters, List.of());
     String text = new DataParagraphs(services, user).textFor(blank, path);
     List<Paragraph> paragraphs = List.of(Paragraph.of(ParagraphId.random(), text, Display.DEFAULT));
-    return reply.apply(
+    NoteId id =
         services
             .notebook()
             .atFreePath(
                 place,
-                free -> services.createNote(Note.of(blank.id(), free, interpreters, paragraphs), user)));
+                free -> services.createNote(Note.of(blank.id(), free, interpreters, paragraphs), user));
+    NotePath given = services.notebook().owner(id).summary().path();
+    return new Importer.Report(List.of(new Importer.Added(id, given, List.of())), List.of());
   }
 
   /** Broken JSON may be a note too, and the reader of notes says where it is broken. */

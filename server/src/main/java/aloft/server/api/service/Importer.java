@@ -40,6 +40,16 @@ public record Importer(Services services, String user) {
   public Report importFile(
       String fileName, InputStream content, String folder, Optional<Engine> engine, boolean asks)
       throws IOException {
+    DataImport.NoteReader notes = file -> importNotes(fileName, file, folder, engine, asks);
+    // The other files in a folder of notebooks are not meant to become notes.
+    return folder.isEmpty()
+        ? new DataImport(services, user).importAny(fileName, content, notes)
+        : notes.read(content);
+  }
+
+  private Report importNotes(
+      String fileName, InputStream content, String folder, Optional<Engine> engine, boolean asks)
+      throws IOException {
     return NoteImport.read(
         fileName,
         content,
