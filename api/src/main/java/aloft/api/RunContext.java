@@ -8,8 +8,8 @@ import java.util.Map;
 /** An interpreter's view of one run. Safe to use from any thread. */
 public interface RunContext {
   /**
-   * The property that limits which modules in {@code files/} the run may import by their bare names.
-   * They are separated by slashes. Without it, the run may import any.
+   * The property that limits which modules in {@code files/} the run may import by their bare
+   * names. They are separated by slashes. Without it, the run may import any.
    */
   String MODULES_PROPERTY = "aloft.files.modules";
 

@@ -105,7 +105,10 @@ public final class PythonInterpreter implements Interpreter {
     try {
       Items result =
           engine
-              .run(python, context, () -> python.onMainThread(context, "run", code, reportRun, modules))
+              .run(
+                  python,
+                  context,
+                  () -> python.onMainThread(context, "run", code, reportRun, modules))
               .items(0);
       context.report(new Names(qualified(result.items(1)), qualified(result.items(2))));
       python.throwIfFailure(result.get(0));

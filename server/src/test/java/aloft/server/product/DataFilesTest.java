@@ -9,6 +9,9 @@ import aloft.server.testing.Api.TestNote;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +20,7 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The real interpreters read uploaded files, with the paragraphs that are written for them. */
 class DataFilesTest extends WithSpark {
@@ -78,6 +82,16 @@ class DataFilesTest extends WithSpark {
   }
 
   @Test
+  void aFileFromWindowsWithYearsInItsHeader() {
+    String content = "Preise;;\nWare;2024;2025\nKäse €;1;2\nBrot;3;4\n";
+    upload("windows.csv", content.getBytes(Charset.forName("windows-1252")));
+    assertAllRead(
+        List.of("sql", "python", "jdbc", "r"),
+        "windows.csv",
+        "Ware\t2024\t2025\nKäse €\t1\t2\nBrot\t3\t4\n");
+  }
+
+  @Test
   void namesStayText() {
     assertAllRead(
         "it's \"${x=1}\" [a]* `b` 100%.csv",
@@ -88,8 +102,14 @@ class DataFilesTest extends WithSpark {
   @Test
   void jsonAsAnArrayOrAsLines() {
     String table = "a\tb\n1\t007\n2\té\n";
-    assertAllRead("array.json", "[\n {\"a\": 1, \"b\": \"007\"},\n {\"a\": 2, \"b\": \"é\"}\n]", table);
-    assertAllRead("lines.json", "{\"a\": 1, \"b\": \"007\"}\n{\"a\": 2, \"b\": \"é\"}\n", table);
+    assertAllRead(
+        "array.json", "\uFEFF[\n {\"a\": 1, \"b\": \"007\"},\n {\"a\": 2, \"b\": \"é\"}\n]", table);
+    assertAllRead("lines.json", "\uFEFF{\"a\": 1, \"b\": \"007\"}\n{\"a\": 2, \"b\": \"é\"}\n", table);
+  }
+
+  @Test
+  void jsonAsOneObject() {
+    assertAllRead("object.json", "{\n \"a\": 1,\n \"b\": \"007\"\n}\n", "a\tb\n1\t007\n");
   }
 
   @Test
@@ -127,20 +147,43 @@ class DataFilesTest extends WithSpark {
   @Test
   void pythonImportsAModuleAlsoForSparksTasksAndReloadsIt() {
     upload("helpers.py", "def f(n):\n    return n + 1\n".getBytes(UTF_8));
-    assertThat(note.run("%python\nimport helpers, files.helpers as same\nprint(helpers.f(1), same.f(1))"))
+    assertThat(
+            note.run(
+                "%python\nimport helpers, files.helpers as same\nprint(helpers.f(1), same.f(1))"))
         .isEqualTo("2 2\n");
     upload("helpers.py", "def f(n):\n    return n + 2\n".getBytes(UTF_8));
-    assertThat(note.run("%python\nimport importlib\nprint(importlib.reload(helpers).f(1), importlib.reload(same).f(1))"))
+    assertThat(
+            note.run(
+                "%python\nimport importlib\nprint(importlib.reload(helpers).f(1), importlib.reload(same).f(1))"))
         .isEqualTo("3 3\n");
-    assertThat(note.run("%pyspark\nfrom helpers import f\nprint(sc.parallelize([1], 1).map(f).collect())"))
+    assertThat(
+            note.run(
+                "%pyspark\nfrom helpers import f\nprint(sc.parallelize([1], 1).map(f).collect())"))
         .isEqualTo("[3]\n");
+  }
+
+  @Test
+  void anIsolatedRunAndARunWithNoServerFindTheFiles(@TempDir Path folder) throws IOException {
+    upload("word.txt", "uploaded".getBytes(UTF_8));
+    TestNote isolated = api.noteFor("sh", "cat files/word.txt");
+    api.call("POST", isolated.jobPath() + "?blocking=true&isolated=true").body();
+    assertThat(isolated.output(0)).isEqualTo("uploaded");
+
+    Files.writeString(Files.createDirectory(folder.resolve("files")).resolve("word.txt"), "beside");
+    Path file =
+        Files.writeString(
+            folder.resolve("a.zpln"), "{\"paragraphs\": [{\"text\": \"%sh cat files/word.txt\"}]}");
+    assertThat(Product.finish(new ProcessBuilder("../bin/aloft", "run", file + "")).output())
+        .contains("beside");
   }
 
   @Test
   void anImportedDataFileBecomesANoteThatReadsIt() {
     for (String name : List.of("imported.tsv", "imported.json")) {
-      String content = name.endsWith("tsv") ? "n\tword\n1\tone\n" : "[{\"n\": 1, \"word\": \"one\"}]";
-      String id = api.call("POST", "/v1/notes?fileName=" + name, content.getBytes(UTF_8)).body().asString();
+      String content =
+          name.endsWith("tsv") ? "n\tword\n1\tone\n" : "[{\"n\": 1, \"word\": \"one\"}]";
+      String id =
+          api.call("POST", "/v1/notes?fileName=" + name, content.getBytes(UTF_8)).body().asString();
       assertThat(Api.text(new TestNote(api, id).run(0))).startsWith("n\tword\n1\tone\n");
     }
   }

@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.UUID;
 
-/** A file outside {@code files/} that is being received. Closing deletes it, unless it has moved. */
+/**
+ * A file outside {@code files/} that is being received. Closing deletes it, unless it has moved.
+ */
 public final class StagedFile implements Closeable {
   /** What an upload leaves free on the disk, so that notes can still be saved. */
   private static final long RESERVE_BYTES = 256 << 20;

@@ -1,6 +1,5 @@
 package aloft.server.access.uploads;
 
-import aloft.server.access.auth.RoleRules.Ability;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.FILE_ALREADY_EXISTS;
@@ -10,6 +9,7 @@ import static aloft.server.platform.ApiException.Reason.PRECONDITION_FAILED;
 
 import aloft.server.access.audit.AuditEvent;
 import aloft.server.access.auth.Permissions;
+import aloft.server.access.auth.RoleRules.Ability;
 import aloft.server.platform.store.Database;
 import java.io.Closeable;
 import java.io.IOException;

@@ -39,7 +39,8 @@ public final class DownloadLinks {
     String secret = Token.randomSecret();
     links.put(secret, new Offered(check, send));
     Threads.after(
-        LIFETIME, () -> Optional.ofNullable(links.remove(secret)).ifPresent(unused -> discard.run()));
+        LIFETIME,
+        () -> Optional.ofNullable(links.remove(secret)).ifPresent(unused -> discard.run()));
     return Map.of("url", PATH + secret);
   }
 

@@ -179,7 +179,12 @@ public final class Routes {
       String path,
       Rule rule,
       Function<Call, CompletableFuture<Optional<Object>>> handler) {
-    add(method, path, rule, defaultFields(path), call -> replyLater(call.request(), handler.apply(call)));
+    add(
+        method,
+        path,
+        rule,
+        defaultFields(path),
+        call -> replyLater(call.request(), handler.apply(call)));
   }
 
   private static void replyLater(Context request, CompletableFuture<Optional<Object>> body) {

@@ -124,12 +124,15 @@ public record UploadRoutes(Services services, DownloadLinks links) {
       String version = open.file().version();
       List<ByteRange> ranges =
           Objects.requireNonNullElse(request.header("If-Range"), version).equals(version)
-              ? ByteRange.parse(Optional.ofNullable(request.header("Range")).stream().toList(), size)
+              ? ByteRange.parse(
+                  Optional.ofNullable(request.header("Range")).stream().toList(), size)
               : List.of();
       long length = size;
       if (ranges.size() == 1) {
         ByteRange range = ranges.get(0);
-        request.status(HttpStatus.PARTIAL_CONTENT).header("Content-Range", range.toHeaderValue(size));
+        request
+            .status(HttpStatus.PARTIAL_CONTENT)
+            .header("Content-Range", range.toHeaderValue(size));
         open.channel().position(range.first());
         length = range.getLength();
       }
@@ -142,7 +145,8 @@ public record UploadRoutes(Services services, DownloadLinks links) {
     } catch (IOException failure) {
       // Once the reply has begun, the client has gone or sees that the length is short.
       if (!request.res().isCommitted()) {
-        throw ApiException.Reason.INTERNAL_SERVER_ERROR.because("Cannot read " + path + ". " + failure);
+        throw ApiException.Reason.INTERNAL_SERVER_ERROR.because(
+            "Cannot read " + path + ". " + failure);
       }
     }
   }
@@ -150,7 +154,9 @@ public record UploadRoutes(Services services, DownloadLinks links) {
   private Object put(Call call, InputStream body) throws IOException {
     Context request = call.request();
     Uploads.IfExists ifExists =
-        "*".equals(request.header("If-None-Match")) ? Uploads.IfExists.REFUSE : Uploads.IfExists.REPLACE;
+        "*".equals(request.header("If-None-Match"))
+            ? Uploads.IfExists.REFUSE
+            : Uploads.IfExists.REPLACE;
     StoredFile stored =
         uploads()
             .put(
@@ -160,7 +166,8 @@ public record UploadRoutes(Services services, DownloadLinks links) {
                 request.req().getContentLengthLong(),
                 isOn(call, "keepBoth") ? Uploads.IfExists.RENAME : ifExists,
                 // A proxy that compresses a reply marks its ETag as weak.
-                Optional.ofNullable(request.header("If-Match")).map(tag -> tag.replaceFirst("^W/", "")));
+                Optional.ofNullable(request.header("If-Match"))
+                    .map(tag -> tag.replaceFirst("^W/", "")));
     request.header("ETag", stored.version());
     return describe(call.user(), stored);
   }
@@ -188,11 +195,13 @@ public record UploadRoutes(Services services, DownloadLinks links) {
   private Object link(Call call) {
     String user = call.user();
     UploadPath path = uploads().get(user, pathInBody(call)).path();
-    return links.offer(() -> uploads().get(user, path), request -> send(request, user, path), () -> {});
+    return links.offer(
+        () -> uploads().get(user, path), request -> send(request, user, path), () -> {});
   }
 
   private Object reader(Call call) throws IOException {
     Note note = services.notebook().owner(call.noteId()).note();
-    return Map.of("text", new DataParagraphs(services, call.user()).textFor(note, pathInBody(call)));
+    return Map.of(
+        "text", new DataParagraphs(services, call.user()).textFor(note, pathInBody(call)));
   }
 }

@@ -32,7 +32,8 @@ record DataImport(Services services, String user) {
   }
 
   /** The keys under which the formats of notebooks have their paragraphs. */
-  private static final Set<String> NOTE_KEYS = Set.of("paragraphs", "cells", "worksheets", "commands");
+  private static final Set<String> NOTE_KEYS =
+      Set.of("paragraphs", "cells", "worksheets", "commands");
 
   /** Imports the file as data if it is that, and otherwise hands it to the reader of notes. */
   Importer.Report importAny(String fileName, InputStream content, NoteReader notes)
@@ -50,7 +51,11 @@ record DataImport(Services services, String user) {
         }
       }
       UploadPath wanted = UploadPath.parse(fileName);
-      path = services.uploads().install(user, wanted, staged, Uploads.IfExists.RENAME, Optional.empty()).path();
+      path =
+          services
+              .uploads()
+              .install(user, wanted, staged, Uploads.IfExists.RENAME, Optional.empty())
+              .path();
     }
     Interpreters interpreters = Interpreters.of(services.notebook().defaultSetting());
     NotePath place = NotePath.tidied(path.name().replaceFirst("\\.[^.]*$", "")).outOfTrash();
@@ -62,7 +67,8 @@ record DataImport(Services services, String user) {
             .notebook()
             .atFreePath(
                 place,
-                free -> services.createNote(Note.of(blank.id(), free, interpreters, paragraphs), user));
+                free ->
+                    services.createNote(Note.of(blank.id(), free, interpreters, paragraphs), user));
     NotePath given = services.notebook().owner(id).summary().path();
     return new Importer.Report(List.of(new Importer.Added(id, given, List.of())), List.of());
   }

@@ -19,6 +19,7 @@ import aloft.server.results.datafile.ReaderCode;
 import aloft.server.results.datafile.WorkbookSheet;
 import java.io.IOException;
 import java.nio.channels.Channels;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -29,16 +30,29 @@ import java.util.stream.Stream;
 public record DataParagraphs(Services services, String user) {
   private record ReaderChoice(String prefix, ReaderCode code) {}
 
+  private interface Conversion {
+    void save(Path source, Path target) throws IOException;
+  }
+
   public String textFor(Note note, UploadPath uploaded) throws IOException {
     services.uploads().get(user, uploaded);
     ReaderChoice choice = languageOf(note);
     UploadPath path;
     FileLayout layout;
     try {
-      path = uploaded.extension().equals("xlsx") ? convert(uploaded) : uploaded;
+      path =
+          uploaded.extension().equals("xlsx")
+              ? convert(uploaded, ".csv", WorkbookSheet::saveAsCsv)
+              : uploaded;
       layout = layoutOf(path);
+      if (choice.code.needsUtf8Copy(layout)) {
+        path = convert(path, ".utf8.csv", DataFiles::saveAsUtf8);
+        layout = layoutOf(path);
+      }
     } catch (ApiException unfit) {
-      throw (unfit.reason().status == UNPROCESSABLE_CONTENT.status ? UNPROCESSABLE_CONTENT : unfit.reason())
+      throw (unfit.reason().status == UNPROCESSABLE_CONTENT.status
+              ? UNPROCESSABLE_CONTENT
+              : unfit.reason())
           .because(
               "%s is stored, but cannot be read as a table. %s"
                   .formatted(uploaded, unfit.getMessage()));
@@ -54,17 +68,19 @@ public record DataParagraphs(Services services, String user) {
     }
   }
 
-  /** The CSV file goes beside the workbook, unless that is in someone else's folder. */
-  private UploadPath convert(UploadPath path) throws IOException {
+  /** The CSV file goes beside the original, unless that is in someone else's folder. */
+  private UploadPath convert(UploadPath path, String suffix, Conversion conversion)
+      throws IOException {
     Uploads uploads = services.uploads();
     try (Uploads.OpenFile open = uploads.open(user, path);
-        StagedFile workbook = uploads.stage();
+        StagedFile original = uploads.stage();
         StagedFile csv = uploads.stage()) {
-      workbook.receive(Channels.newInputStream(open.channel()), open.file().size());
-      WorkbookSheet.saveAsCsv(workbook.file, csv.file);
+      original.receive(Channels.newInputStream(open.channel()), open.file().size());
+      conversion.save(original.file, csv.file);
       String name = uploads.rights.mayChange(user, path) ? path.value() : path.name();
       return uploads
-          .install(user, UploadPath.parse(name + ".csv"), csv, Uploads.IfExists.RENAME, Optional.empty())
+          .install(
+              user, UploadPath.parse(name + suffix), csv, Uploads.IfExists.RENAME, Optional.empty())
           .path();
     }
   }
@@ -124,7 +140,8 @@ public record DataParagraphs(Services services, String user) {
       case "python.python" -> Optional.of(ReaderCode.PANDAS);
       case "r.r", "spark.r" -> Optional.of(ReaderCode.R);
       case "jdbc.sql" ->
-          Optional.of(ReaderCode.DUCKDB).filter(code -> url.isBlank() || url.startsWith("jdbc:duckdb:"));
+          Optional.of(ReaderCode.DUCKDB)
+              .filter(code -> url.isBlank() || url.startsWith("jdbc:duckdb:"));
       default -> Optional.empty();
     };
   }

@@ -2,7 +2,6 @@ package aloft.server.api.service;
 
 import static aloft.server.platform.ApiException.Reason.FORBIDDEN;
 
-import aloft.server.access.uploads.Uploads;
 import aloft.server.access.audit.AuditEvent;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Credentials;
@@ -10,6 +9,7 @@ import aloft.server.access.auth.Level;
 import aloft.server.access.auth.Permissions;
 import aloft.server.access.auth.Rights;
 import aloft.server.access.auth.RoleRules.Ability;
+import aloft.server.access.uploads.Uploads;
 import aloft.server.execution.run.NoteCalls;
 import aloft.server.execution.run.RunService;
 import aloft.server.execution.schedule.Schedules;

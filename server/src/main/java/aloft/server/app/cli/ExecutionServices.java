@@ -9,20 +9,25 @@ import aloft.server.execution.run.NoteLocator;
 import aloft.server.execution.run.CallHistory;
 import aloft.server.access.auth.Credentials;
 import aloft.server.access.auth.Permissions;
+import aloft.server.access.uploads.Uploads;
 import aloft.server.execution.launch.Launcher;
+import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.execution.run.Dispatcher;
 import aloft.server.execution.run.NoteCalls;
 import aloft.server.execution.run.RunService;
 import aloft.server.execution.setting.Settings;
 import aloft.server.execution.worker.RowFetches;
+import aloft.server.execution.worker.WorkerFiles;
 import aloft.server.execution.worker.WorkerPolicy;
 import aloft.server.execution.worker.WorkerPool;
 import aloft.server.notes.notebook.Notebook;
+import aloft.server.platform.config.Option;
 import aloft.server.platform.store.DataFolder;
 import aloft.server.platform.store.Database;
 import aloft.server.results.output.FullTextStore;
 import aloft.server.results.table.Tables;
 import java.io.IOException;
+import java.nio.file.Files;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,7 +62,9 @@ record ExecutionServices(
     launcher = launcher.fetchingFrom(settings.repositories).workingIn(directory);
     Uploads uploads =
         new Uploads(
-            directory.managed() || Files.notExists(directory.files()) ? directory.files() : directory.files().toRealPath(),
+            directory.managed() || Files.notExists(directory.files())
+                ? directory.files()
+                : directory.files().toRealPath(),
             own.uploadsInProgress(),
             options.configuration().number(Option.MAX_FILE_GIGABYTES),
             database,

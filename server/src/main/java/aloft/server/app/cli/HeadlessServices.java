@@ -9,6 +9,7 @@ import aloft.server.access.auth.Credentials;
 import aloft.server.access.auth.Permissions;
 import aloft.server.access.auth.Token;
 import aloft.server.api.zeppelin.conf.ZeppelinConf;
+import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.files.Journal;

@@ -5,11 +5,11 @@ import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import aloft.server.app.headless.RunDirectory;
 import aloft.server.access.auth.Accounts;
 import aloft.server.api.zeppelin.conf.ZeppelinConf;
 import aloft.server.app.headless.NoteFiles;
 import aloft.server.execution.paragraph.Parameters;
+import aloft.server.app.headless.RunDirectory;
 import aloft.server.app.headless.Terminal;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.execution.run.IsolatedRun;

@@ -13,6 +13,7 @@ import aloft.server.api.service.Services;
 import aloft.server.api.service.UserBelongings;
 import aloft.server.execution.launch.Launcher;
 import aloft.server.execution.launch.NotePackages;
+import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.execution.schedule.AlarmClock;
 import aloft.server.execution.schedule.Schedules;
 import aloft.server.notes.blob.BlobStore;

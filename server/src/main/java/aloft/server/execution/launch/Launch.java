@@ -1,7 +1,5 @@
 package aloft.server.execution.launch;
 
-import aloft.server.platform.config.Separation;
-import aloft.server.platform.Digest;
 import aloft.api.Job;
 import aloft.protocol.ProtocolConstants;
 import aloft.server.execution.launch.machine.AccountMachine;
@@ -16,6 +14,8 @@ import aloft.server.execution.launch.machine.WorkerLog;
 import aloft.server.execution.setting.ExtraRepositories;
 import aloft.server.execution.setting.Placement;
 import aloft.server.execution.setting.Setting;
+import aloft.server.platform.Digest;
+import aloft.server.platform.config.Separation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -48,7 +48,8 @@ public record Launcher(
 
   /** One that looks for dependencies in these, before those of Maven's settings. */
   public Launcher fetchingFrom(Repositories added) {
-    return new Launcher(commands, installation, dataFolder, configuration, added::all, workingDirectory);
+    return new Launcher(
+        commands, installation, dataFolder, configuration, added::all, workingDirectory);
   }
 
   public Launcher workingIn(WorkingDirectory directory) {

@@ -13,7 +13,8 @@ record MissingFileAdvice(Uploads uploads, String user) {
   private static final int MAX_SEARCHED_CHARACTERS = 10_000;
 
   private static final Pattern MISSING =
-      Pattern.compile("(?i)No ?such ?file|does not exist|FILE_NOT_EXIST|No files found|FileNotFound");
+      Pattern.compile(
+          "(?i)No ?such ?file|does not exist|FILE_NOT_EXIST|No files found|FileNotFound");
 
   /** A relative path, or the address that Hadoop has made of one. */
   private static final Pattern PATH =

@@ -80,7 +80,9 @@ public final class WorkerFiles {
     String code = request.code().pieces().stream().map(Template.Piece::text).collect(joining());
     runs.put(request.id(), new FileUse(principal.user(), code, System.currentTimeMillis()));
     directory.prepareFor(code);
-    if (!directory.managed() || Separation.of(configuration) == Separation.TRUSTED || !uploads.isOpenToOthersThanAdmins()) {
+    if (!directory.managed()
+        || Separation.of(configuration) == Separation.TRUSTED
+        || !uploads.isOpenToOthersThanAdmins()) {
       return request;
     }
     // Otherwise anyone could have code run as this user, by uploading a module under a name that

@@ -25,6 +25,8 @@ import java.util.List;
  * @param firstLines those that may come before a header
  */
 record CsvSample(Path file, TextEncoding encoding, long rows, List<String> firstLines) {
+  static final Charset WINDOWS = Charset.forName("windows-1252");
+
   private static final int MAX_CHARACTERS = 64 << 20;
   private static final int BUFFER_CHARACTERS = 1 << 16;
   private static final int FIRST_LINES = 100;
@@ -41,7 +43,7 @@ record CsvSample(Path file, TextEncoding encoding, long rows, List<String> first
     try {
       return copy(source, UTF_8, TextEncoding.UTF_8, file);
     } catch (CharacterCodingException notUnicode) {
-      return copy(source, Charset.forName("windows-1252"), TextEncoding.WINDOWS_1252, file);
+      return copy(source, WINDOWS, TextEncoding.LATIN_1, file);
     }
   }
 
@@ -52,10 +54,14 @@ record CsvSample(Path file, TextEncoding encoding, long rows, List<String> first
     char[] buffer = new char[BUFFER_CHARACTERS];
     long copied = 0;
     long lines = 0;
+    TextEncoding found = encoding;
     try (Writer out = Files.newBufferedWriter(file)) {
       for (int count; copied < MAX_CHARACTERS && (count = text.read(buffer)) > 0; copied += count) {
         String part = new String(buffer, 0, count);
         lines += part.chars().filter(each -> each == '\n').count();
+        if (found == TextEncoding.LATIN_1 && part.chars().anyMatch(each -> each > 0xFF)) {
+          found = TextEncoding.WINDOWS_1252;
+        }
         // A sample ends with a whole line.
         int end = copied + count < MAX_CHARACTERS ? count : part.lastIndexOf('\n') + 1;
         out.write(part, 0, end);
@@ -64,7 +70,7 @@ record CsvSample(Path file, TextEncoding encoding, long rows, List<String> first
     try (BufferedReader reader = Files.newBufferedReader(file)) {
       // The last line may end inside quotes, and a row may take several lines.
       long rows = copied < MAX_CHARACTERS ? -1 : Math.max(1, lines / 2);
-      return new CsvSample(file, encoding, rows, reader.lines().limit(FIRST_LINES).toList());
+      return new CsvSample(file, found, rows, reader.lines().limit(FIRST_LINES).toList());
     }
   }
 }

@@ -24,13 +24,19 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
   private static final String NONE = "(empty)";
 
   /** A number with a leading zero or with very many digits is an identifier, and stays text. */
-  private static final String DECIMAL = "[+-]?((0|[1-9]\\d{0,14})(%1$s\\d+)?|%1$s\\d+)([eE][+-]?\\d+)?";
+  private static final String DECIMAL =
+      "[+-]?((0|[1-9]\\d{0,14})(%1$s\\d+)?|%1$s\\d+)([eE][+-]?\\d+)?";
 
   private static final List<String> DATE_FORMATS =
       List.of("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y");
 
   private record Sniffed(
-      String delimiter, String quote, String escape, int skip, boolean header, List<String> names) {}
+      String delimiter,
+      String quote,
+      String escape,
+      int skip,
+      boolean header,
+      List<String> names) {}
 
   /** How all the values of one column are spelled. */
   private record Spelling(CsvType type, boolean comma, List<String> dateFormats, boolean padded) {}
@@ -42,7 +48,9 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
     Sniffed sniffed = sniffPastTitle();
     String source = reading(sniffed);
     List<Spelling> spellings =
-        IntStream.range(0, sniffed.names.size()).mapToObj(at -> spelling(source, at, sniffed)).toList();
+        IntStream.range(0, sniffed.names.size())
+            .mapToObj(at -> spelling(source, at, sniffed))
+            .toList();
     // A file has one decimal mark and one date format. A column that has another stays text.
     boolean comma =
         spellings.stream().anyMatch(Spelling::comma)
@@ -85,7 +93,8 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
   private Sniffed sniffPastTitle() {
     Sniffed sniffed = sniff("");
     String delimiter = Pattern.quote(sniffed.delimiter);
-    Pattern padded = Pattern.compile("(\"(?:[^\"]|\"\")*+\"|[^%1$s]*+)(%1$s)*+\\s*".formatted(delimiter));
+    Pattern padded =
+        Pattern.compile("(\"(?:[^\"]|\"\")*+\"|[^%1$s]*+)(%1$s)*+\\s*".formatted(delimiter));
     List<String> lines = sample.firstLines();
     int skip = sniffed.skip;
     while (skip < lines.size() && padded.matcher(lines.get(skip)).matches()) {
@@ -93,8 +102,10 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
     }
     if (sniffed.names.size() > 1 && skip > sniffed.skip && skip < lines.size() - 1) {
       Pattern value = Pattern.compile("(^|%1$s)\"?[\\d.,+-]+\"?(%1$s|$)".formatted(delimiter));
-      if (!value.matcher(lines.get(skip)).find()) {
-        return sniff(", header = true, skip = %d, delim = %s".formatted(skip, text(sniffed.delimiter)));
+      // A header may have numbers, such as years. With two columns, that is more likely a row.
+      if (!value.matcher(lines.get(sniffed.names.size() > 2 ? skip - 1 : skip)).find()) {
+        return sniff(
+            ", header = true, skip = %d, delim = %s".formatted(skip, text(sniffed.delimiter)));
       }
     }
     checkNoRowsSkipped(sniffed);
@@ -116,7 +127,7 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
             .count();
     if (missed.isPresent() || (skippedRows > 1 && !sniffed.header)) {
       throw UNPROCESSABLE_CONTENT.because(
-          "Its rows do not all have the same number of fields. Remove any lines below the table,"
+          "Its rows do not all have the same number of fields. Remove any lines that are not rows,"
               + " and put quotes around the values that hold a delimiter.");
     }
   }
@@ -160,14 +171,17 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
   }
 
   private Spelling spelling(String source, int column, Sniffed sniffed) {
-    String values = "(SELECT DISTINCT trim(c%d) AS v, v <> c%1$d AS padded FROM %s WHERE c%1$d IS NOT NULL)".formatted(column, source);
+    String values =
+        "(SELECT DISTINCT trim(c%d) AS v, v <> c%1$d AS padded FROM %s WHERE c%1$d IS NOT NULL)"
+            .formatted(column, source);
     List<Boolean> all =
         holdForAll(
             values,
             List.of(
                 "NOT padded",
                 matching("(?i)true|false"),
-                matching("[+-]?(0|[1-9]\\d*)") + " AND v[1] <> '+' AND try_cast(v AS BIGINT) IS NOT NULL",
+                matching("[+-]?(0|[1-9]\\d*)")
+                    + " AND v[1] <> '+' AND try_cast(v AS BIGINT) IS NOT NULL",
                 matching(DECIMAL.formatted("\\.")),
                 matching(DECIMAL.formatted(",")),
                 matching("[+-]?\\d+|[+-]?[1-9]\\d{0,2}[,.]\\d{3}"),
@@ -220,7 +234,9 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
   /** Each is false if there are no values. */
   private List<Boolean> holdForAll(String values, List<String> conditions) {
     String select =
-        conditions.stream().map(each -> "bool_and(coalesce(" + each + ", false))").collect(joining(", "));
+        conditions.stream()
+            .map(each -> "bool_and(coalesce(" + each + ", false))")
+            .collect(joining(", "));
     return database.one("SELECT " + select + " FROM " + values).stream()
         .map(each -> Objects.equals(each, "true"))
         .toList();

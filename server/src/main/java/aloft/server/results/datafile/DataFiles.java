@@ -1,12 +1,17 @@
 package aloft.server.results.datafile;
 
+import static aloft.server.platform.ApiException.Reason.TABLE_QUERY_FAILED;
 import static aloft.server.platform.ApiException.Reason.UNPROCESSABLE_CONTENT;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import aloft.server.platform.ApiException;
 import aloft.server.platform.Json;
 import aloft.server.results.datafile.FileLayout.JsonLayout;
 import aloft.server.results.table.DuckDb;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -50,11 +55,26 @@ public final class DataFiles {
     try (DuckDb database = new DuckDb(Files.createDirectories(scratch), MEGABYTES, 1)) {
       return new CsvSniffer(database, CsvSample.take(content, scratch.resolve("sample.csv")))
           .layout();
+    } catch (ApiException failure) {
+      throw failure.reason() == TABLE_QUERY_FAILED
+          ? UNPROCESSABLE_CONTENT.because(
+              "Check that every row has the same number of fields and the same line end, and that"
+                  + " every quote is closed. DuckDB says: "
+                  + failure.getMessage().replaceFirst(".*Error: ", "").replace(scratch + "/", ""))
+          : failure;
     } catch (CharacterCodingException unknown) {
       throw UNPROCESSABLE_CONTENT.because("It is not text in a known encoding. Save it as UTF-8.");
     } finally {
       SNIFFING.release();
       IO.delete(scratch);
+    }
+  }
+
+  /** Copies a file that is in Windows-1252. */
+  public static void saveAsUtf8(Path source, Path target) throws IOException {
+    try (Reader text = new InputStreamReader(Files.newInputStream(source), CsvSample.WINDOWS);
+        Writer out = Files.newBufferedWriter(target)) {
+      text.transferTo(out);
     }
   }
 

@@ -36,7 +36,7 @@ final class DuckDbReader {
     arguments.add("escape = " + literal(csv.escape()));
     switch (csv.encoding()) {
       case UTF_16 -> arguments.add("encoding = 'utf-16'");
-      case WINDOWS_1252 -> arguments.add("encoding = 'latin-1'");
+      case LATIN_1 -> arguments.add("encoding = 'latin-1'");
       default -> {}
     }
     if (csv.skippedLines() > 0) {
@@ -49,7 +49,9 @@ final class DuckDbReader {
       arguments.add("dateformat = " + literal(csv.dateFormat()));
     }
     List<String> columns =
-        csv.columns().stream().map(each -> literal(each.name()) + ": '" + each.type() + "'").toList();
+        csv.columns().stream()
+            .map(each -> literal(each.name()) + ": '" + each.type() + "'")
+            .toList();
     arguments.add(listed("columns = {", columns, "}", INDENT));
     return listed("read_csv(", arguments, ")", INDENT)
         + (csv.emptyRows() ? "\nWHERE concat(*COLUMNS(*)) <> ''" : "");

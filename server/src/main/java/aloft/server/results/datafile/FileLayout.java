@@ -17,6 +17,8 @@ public sealed interface FileLayout {
     UTF_8,
     UTF_8_WITH_BOM,
     UTF_16,
+    LATIN_1,
+    /** With characters that Latin-1 lacks, such as the euro sign. */
     WINDOWS_1252
   }
 

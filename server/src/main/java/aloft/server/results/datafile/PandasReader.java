@@ -23,11 +23,19 @@ final class PandasReader {
     if (layout instanceof CsvLayout csv) {
       read = csv(name, file, csv);
     } else if (layout == JsonLayout.OBJECT) {
-      read = "pd.DataFrame([pd.read_json(%s, typ=\"series\", dtype=False, convert_dates=False, encoding=\"utf-8-sig\")])".formatted(file);
+      read =
+          "pd.DataFrame([pd.read_json(%s, typ=\"series\", dtype=False, convert_dates=False, encoding=\"utf-8-sig\")])"
+              .formatted(file);
     } else if (layout instanceof JsonLayout json) {
       // Without these options pandas would turn "007" into 7, and round some numbers.
       List<String> arguments =
-          new ArrayList<>(List.of(file, "dtype=False", "convert_dates=False", "precise_float=True", "encoding=\"utf-8-sig\""));
+          new ArrayList<>(
+              List.of(
+                  file,
+                  "dtype=False",
+                  "convert_dates=False",
+                  "precise_float=True",
+                  "encoding=\"utf-8-sig\""));
       if (json == JsonLayout.LINES) {
         arguments.add(1, "lines=True");
       }
@@ -49,7 +57,7 @@ final class PandasReader {
     switch (csv.encoding()) {
       case UTF_8_WITH_BOM -> arguments.add("encoding=\"utf-8-sig\"");
       case UTF_16 -> arguments.add("encoding=\"utf-16\"");
-      case WINDOWS_1252 -> arguments.add("encoding=\"cp1252\"");
+      case LATIN_1, WINDOWS_1252 -> arguments.add("encoding=\"cp1252\"");
       default -> {}
     }
     if (csv.skippedLines() > 0) {
@@ -63,7 +71,8 @@ final class PandasReader {
     }
     arguments.add(csv.header() ? "header=0" : "header=None");
     arguments.add("names=[" + literals(csv.names()) + "]");
-    arguments.add(listed("dtype={", csv.columns().stream().map(PandasReader::typed).toList(), "}", INDENT));
+    arguments.add(
+        listed("dtype={", csv.columns().stream().map(PandasReader::typed).toList(), "}", INDENT));
     // Otherwise texts such as NA and None would be missing values.
     arguments.addAll(List.of("keep_default_na=False", "na_values=[\"\"]"));
     StringBuilder code = new StringBuilder(listed("pd.read_csv(", arguments, ")", INDENT));
@@ -75,7 +84,11 @@ final class PandasReader {
         String format = column.type() == CsvType.DATE ? csv.dateFormat() : "ISO8601";
         code.append(
             "\n%s[%s] = pd.to_datetime(%1$s[%2$s]%s, format=%s)"
-                .formatted(name, literal(column.name()), csv.padded() ? ".str.strip()" : "", literal(format)));
+                .formatted(
+                    name,
+                    literal(column.name()),
+                    csv.padded() ? ".str.strip()" : "",
+                    literal(format)));
       }
     }
     return code.toString();

@@ -46,23 +46,27 @@ final class RReader {
     switch (csv.encoding()) {
       case UTF_8_WITH_BOM -> arguments.add("fileEncoding = \"UTF-8-BOM\"");
       case UTF_16 -> arguments.add("fileEncoding = \"UTF-16\"");
-      case WINDOWS_1252 -> arguments.add("fileEncoding = \"CP1252\"");
+      case LATIN_1, WINDOWS_1252 -> arguments.add("fileEncoding = \"CP1252\"");
       default -> arguments.add("encoding = \"UTF-8\"");
     }
     if (csv.skippedLines() > 0) {
       arguments.add("skip = " + csv.skippedLines());
     }
     arguments.add("col.names = c(" + literals(csv.names()) + ")");
-    arguments.add("check.names = FALSE, colClasses = \"character\", na.strings = \"\", fill = FALSE");
+    arguments.add(
+        "check.names = FALSE, colClasses = \"character\", na.strings = \"\", fill = FALSE");
     StringBuilder code = new StringBuilder(listed("read.csv(", arguments, ")", "  "));
     if (csv.emptyRows()) {
-      code.append("\n%s <- %1$s[rowSums(!is.na(%1$s)) > 0, , drop = FALSE]\nrownames(%1$s) <- NULL".formatted(name));
+      code.append(
+          "\n%s <- %1$s[rowSums(!is.na(%1$s)) > 0, , drop = FALSE]\nrownames(%1$s) <- NULL"
+              .formatted(name));
     }
     Map<CsvType, String> conversions =
         Map.of(
             CsvType.BOOLEAN, "function(text) as.logical(toupper(trimws(text)))",
             CsvType.BIGINT, "type.convert, as.is = TRUE, numerals = \"no.loss\"",
-            CsvType.DOUBLE, "type.convert, as.is = TRUE" + (csv.decimalComma() ? ", dec = \",\"" : ""),
+            CsvType.DOUBLE,
+                "type.convert, as.is = TRUE" + (csv.decimalComma() ? ", dec = \",\"" : ""),
             CsvType.DATE, "as.Date, format = " + literal(csv.dateFormat()),
             CsvType.TIMESTAMP, "function(text) as.POSIXct(sub(\"T\", \" \", text), tz = \"UTC\")");
     for (CsvType type : CsvType.values()) {

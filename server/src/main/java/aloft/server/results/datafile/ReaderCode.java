@@ -20,6 +20,14 @@ public enum ReaderCode {
   /** The control characters, and the brace that could start a form or an interpolation. */
   private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\u2028\\u2029{]");
 
+  /** Spark 4 and DuckDB do not know Windows-1252, so they need a copy in UTF-8. */
+  public boolean needsUtf8Copy(FileLayout layout) {
+    return this != PANDAS
+        && this != R
+        && layout instanceof FileLayout.CsvLayout csv
+        && csv.encoding() == FileLayout.TextEncoding.WINDOWS_1252;
+  }
+
   /** The path is as code names it, with {@code files/} first. */
   public String reading(String path, FileLayout layout) {
     String name = nameFor(path);
@@ -41,7 +49,9 @@ public enum ReaderCode {
             .toLowerCase(Locale.ROOT)
             .replaceAll("[^a-z0-9]+", "_")
             .replaceAll("^_|_$", "");
-    return words.isEmpty() ? "file_data" : words.matches("\\d.*") ? "data_" + words : words + "_data";
+    return words.isEmpty()
+        ? "file_data"
+        : words.matches("\\d.*") ? "data_" + words : words + "_data";
   }
 
   /** A literal that means the same in Scala, Python, R and Spark SQL, apart from its quotes. */

@@ -24,14 +24,17 @@ record SparkReader(String path, FileLayout layout) {
   String program(String name, boolean scala) {
     List<String> calls = new ArrayList<>();
     options()
-        .forEach((key, value) -> calls.add(".option(%s, %s)".formatted(literal(key), literal(value))));
+        .forEach(
+            (key, value) -> calls.add(".option(%s, %s)".formatted(literal(key), literal(value))));
     if (layout instanceof CsvLayout csv) {
       calls.add(".schema(%s)".formatted(literal(String.join(", ", schema(csv)))));
     }
     calls.add(".%s(%s)".formatted(format(), literal(pattern())));
     conditions().forEach(condition -> calls.add(".where(%s)".formatted(literal(condition))));
     if (layout instanceof CsvLayout csv && isReadAsText(csv)) {
-      calls.add(listed(".selectExpr(", casts(csv).stream().map(ReaderCode::literal).toList(), ")", INDENT));
+      calls.add(
+          listed(
+              ".selectExpr(", casts(csv).stream().map(ReaderCode::literal).toList(), ")", INDENT));
     }
     String chain = String.join("\n", calls);
     String read;
@@ -94,8 +97,7 @@ record SparkReader(String path, FileLayout layout) {
       options.put("multiLine", "true");
       switch (csv.encoding()) {
         case UTF_16 -> options.put("encoding", "UTF-16");
-        // This is the nearest that Spark 4 accepts.
-        case WINDOWS_1252 -> options.put("encoding", "ISO-8859-1");
+        case LATIN_1 -> options.put("encoding", "ISO-8859-1");
         default -> {}
       }
       if (!isReadAsText(csv) && !csv.dateFormat().equals(CsvLayout.ISO_DATE)) {
@@ -122,7 +124,9 @@ record SparkReader(String path, FileLayout layout) {
       }
       if (csv.emptyRows()) {
         conditions.add(
-            csv.names().stream().map(SparkReader::identifier).collect(joining(", ", "coalesce(", ") IS NOT NULL")));
+            csv.names().stream()
+                .map(SparkReader::identifier)
+                .collect(joining(", ", "coalesce(", ") IS NOT NULL")));
       }
     }
     return conditions;

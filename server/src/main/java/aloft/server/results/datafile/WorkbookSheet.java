@@ -79,7 +79,9 @@ public final class WorkbookSheet {
     return CONTENT_TOO_LARGE.because("The workbook is too large. Save its sheet as CSV.");
   }
 
-  /** Only the columns from the first to the last that has a value. Returns whether there are any. */
+  /**
+   * Only the columns from the first to the last that has a value. Returns whether there are any.
+   */
   private static boolean save(Sheet sheet, Path csv) throws IOException {
     int first = Integer.MAX_VALUE;
     int last = -1;
@@ -128,8 +130,7 @@ public final class WorkbookSheet {
     boolean date = format.matches("(?i).*[dy].*");
     boolean time = format.matches("(?i).*[hs].*");
     if (date || (time && number.compareTo(BigDecimal.ONE) < 0)) {
-      LocalDateTime moment =
-          cell.asDate().plus(MILLIS_TO_ROUND, ChronoUnit.MILLIS);
+      LocalDateTime moment = cell.asDate().plus(MILLIS_TO_ROUND, ChronoUnit.MILLIS);
       String pattern = !date ? "HH:mm:ss" : time ? "uuuu-MM-dd HH:mm:ss" : "uuuu-MM-dd";
       return DateTimeFormatter.ofPattern(pattern).format(moment);
     }

@@ -72,7 +72,8 @@ class UploadsTest extends WithServer {
   @Test
   void namesKeepTheirCharacters() {
     String path = "odd/a%20b+c%3B%20100%25%20%C3%A9%23%3F.txt";
-    assertThat(put(api, path, "kept").body().path("name").asString()).isEqualTo("a b+c; 100% é#?.txt");
+    assertThat(put(api, path, "kept").body().path("name").asString())
+        .isEqualTo("a b+c; 100% é#?.txt");
     assertThat(api.download(FILES + path)).isEqualTo("kept");
   }
 
@@ -122,7 +123,8 @@ class UploadsTest extends WithServer {
     Files.createSymbolicLink(onDisk("links/broken"), outside.resolve("nothing"));
 
     for (String path :
-        List.of("links/file", "links/folder/secret", "..%2F..%2Ftoken", "%2Fetc", "a%5Cb", "a%00")) {
+        List.of(
+            "links/file", "links/folder/secret", "..%2F..%2Ftoken", "%2Fetc", "a%5Cb", "a%00")) {
       assertThat(api.call("GET", FILES + path).status()).as(path).isBetween(400, 404);
       assertThat(put(api, path, "changed").status()).as(path).isBetween(400, 409);
     }
@@ -174,7 +176,11 @@ class UploadsTest extends WithServer {
 
   @Test
   void anEditOrADropReplacesNothingUnseen() throws Exception {
-    String read = send("PUT", "edited.txt", "one", "If-None-Match", "*").headers().firstValue("ETag").orElseThrow();
+    String read =
+        send("PUT", "edited.txt", "one", "If-None-Match", "*")
+            .headers()
+            .firstValue("ETag")
+            .orElseThrow();
     put(api, "edited.txt", "two").body();
 
     assertThat(send("PUT", "edited.txt", "late", "If-Match", read).statusCode()).isEqualTo(412);

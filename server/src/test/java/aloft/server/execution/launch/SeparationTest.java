@@ -1,11 +1,11 @@
 package aloft.server.execution.launch;
 
 import static aloft.server.testing.Api.awaitExit;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import aloft.server.access.auth.Token;
 import aloft.server.app.cli.BuiltInGroups;
 import aloft.server.app.cli.Server;

@@ -2,9 +2,9 @@ package aloft.server.execution.launch;
 
 import static aloft.server.testing.Api.awaitExit;
 import static aloft.server.testing.Api.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.TcpRelay;

@@ -143,7 +143,10 @@ abstract class ShellMachine implements Machine {
                 variable -> "export " + variable.getKey() + "=" + quote(variable.getValue()) + "; ")
             .collect(joining());
     return shell(
-        enterDirectory() + exports + "exec " + command.stream().map(ShellMachine::quote).collect(joining(" ")));
+        enterDirectory()
+            + exports
+            + "exec "
+            + command.stream().map(ShellMachine::quote).collect(joining(" ")));
   }
 
   @Override

@@ -16,7 +16,8 @@ public final class SshMachine extends ShellMachine {
   private final String configFile;
   private final Path directory;
 
-  public SshMachine(String host, String configFile, Path dataFolder, Path directory, LocalMachine local) {
+  public SshMachine(
+      String host, String configFile, Path dataFolder, Path directory, LocalMachine local) {
     super(dataFolder, local);
     this.directory = directory;
     this.host = host;
