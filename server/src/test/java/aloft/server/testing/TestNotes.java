@@ -1,5 +1,7 @@
 package aloft.server.testing;
 
+import aloft.server.notes.files.Sidecars;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.files.Journal;
 import aloft.server.notes.files.NoteFolder;
@@ -33,10 +35,14 @@ public final class TestNotes {
 
   public static NoteFolder folder(Path notes) {
     return new NoteFolder(
-        notes, blobs(notes), (from, to) -> {}, NoteDefaults.NONE, new NoteLocations(notes));
+        notes, blobs(notes), sidecars(notes), NoteFormat.ZPLN, (from, to) -> {}, NoteDefaults.NONE, new NoteLocations(notes));
+  }
+
+  private static Sidecars sidecars(Path notes) {
+    return new Sidecars(notes.resolve(".sidecars"));
   }
 
   public static Notebook open(Path notes, Journal journal) throws IOException {
-    return Notebook.open(notes, blobs(notes), journal, (from, to) -> {}, NoteDefaults.NONE);
+    return Notebook.open(notes, blobs(notes), sidecars(notes), NoteFormat.ZPLN, journal, (from, to) -> {}, NoteDefaults.NONE);
   }
 }

@@ -22,5 +22,7 @@ public enum AuditEvent {
   FILE_SHARED,
   FILE_DELETED,
   DESTINATION_CHANGED,
+  GIT_PULL,
+  GIT_PUSH,
   RUN
 }

@@ -69,19 +69,9 @@ public record HistoryRoutes(Services services) {
   }
 
   private List<Difference> differences(Call call) {
-    Note revision = read(call);
     return switch (Objects.requireNonNullElse(call.request().queryParam("with"), "current")) {
-      case "current" -> {
-        Note current = services.notebook().owner(call.noteId()).note();
-        yield Difference.between(revision, NoteJson.copy(current, current.path()));
-      }
-      case "previous" ->
-          Difference.between(
-              services
-                  .revisions()
-                  .before(call.noteId(), call.inPath("revision"))
-                  .orElse(revision.withParagraphs(List.of())),
-              revision);
+      case "current" -> services.revisions().changesSince(call.noteId(), call.inPath("revision"));
+      case "previous" -> services.revisions().changesIn(call.noteId(), call.inPath("revision"));
       default -> throw BAD_REQUEST.because("\"with\" has to be current or previous.");
     };
   }

@@ -1,5 +1,8 @@
 package aloft.server.api.service;
 
+import aloft.server.notes.model.NoteFormat;
+import aloft.server.platform.ApiException;
+import java.util.ArrayList;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.FOLDER_NOT_FOUND;
 import static aloft.server.platform.ApiException.Reason.NOTE_ACCESS_DENIED;
@@ -54,6 +57,26 @@ public record Organizer(Services services, String user) {
     Map<NoteId, NotePath> paths = new LinkedHashMap<>();
     owned(notesIn(folder)).forEach(note -> paths.put(note.id(), note.path().moved(folder, to)));
     services.notebook().move(paths);
+  }
+
+  /** How many notes got another format, and why each of the others that needed it did not. */
+  public record Converted(int count, List<String> failures) {}
+
+  /** A note that cannot be converted, such as a damaged one, does not hold up the others. */
+  public Converted convert(List<NoteId> ids, NoteFormat format) {
+    List<NoteSummary> due = owned(ids).stream().filter(note -> note.format() != format).toList();
+    List<String> failures = new ArrayList<>();
+    for (NoteSummary note : due) {
+      try {
+        services.notebook().convert(note.id(), format);
+      } catch (ApiException failure) {
+        if (ids.size() == 1) {
+          throw failure;
+        }
+        failures.add(note.path() + ": " + failure.getMessage());
+      }
+    }
+    return new Converted(due.size() - failures.size(), failures);
   }
 
   public void trash(List<NoteId> ids) {

@@ -22,14 +22,15 @@ public record Reverter(Services services, String user) {
 
   /** The whole note or one paragraph. The present state becomes a revision first. */
   public void revert(NoteId noteId, String revisionId, @Nullable ParagraphId only) {
-    Note earlier = services.revisions().read(noteId, revisionId);
-    List<Paragraph> restored =
-        only == null ? earlier.paragraphs() : List.of(earlier.paragraph(only));
     NoteOwner owner = services.notebook().owner(noteId);
     Note present = owner.note();
+    Note copy = NoteJson.copy(present, present.path());
+    Note earlier = services.revisions().read(noteId, revisionId, copy.at(noteId, present.path()));
+    List<Paragraph> restored =
+        only == null ? earlier.paragraphs() : List.of(earlier.paragraph(only));
     services.revisions().save(noteId, "Before restoring " + revisionId.substring(0, 7), user);
     Map<ParagraphId, List<Output>> outputs =
-        NoteJson.copy(present, present.path()).paragraphs().stream()
+        copy.paragraphs().stream()
             .collect(toMap(Paragraph::id, Paragraph::outputs));
     Set<ParagraphId> same =
         restored.stream()

@@ -1,5 +1,6 @@
 package aloft.server.app.backup;
 
+import aloft.server.notes.files.NoteFolder;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import aloft.server.access.uploads.UploadPath;
@@ -55,7 +56,6 @@ public final class Backup {
   /** Git's locks would block the restored repository. The hidden files are saves in progress. */
   private static final Pattern TRANSIENT = Pattern.compile(".*/(\\.git/.*\\.lock|\\.[^/]*\\.tmp)");
 
-  private static final Pattern NOTE_FILE = Pattern.compile("(?is).*(\\.zpln|/note\\.json)");
 
   private final Path data;
   private final Path notes;
@@ -176,7 +176,7 @@ public final class Backup {
   /** An empty folder is what a disk that is not mounted looks like. */
   private void checkNotes(DatabaseCopy database, PinnedFiles ofNotes) throws IOException {
     long count =
-        ofNotes.paths().filter(path -> NOTE_FILE.matcher(path.toString()).matches()).count();
+        ofNotes.paths().filter(NoteFolder::isNote).count();
     if (count == 0 && database.hasRecordsOf(NoteLocations.COLLECTION)) {
       throw new IOException(
           ("The database knows of notes, but %s has none. Mount its disk, or name the right folder"

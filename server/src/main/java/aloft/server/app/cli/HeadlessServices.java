@@ -3,6 +3,8 @@ package aloft.server.app.cli;
 import aloft.server.execution.launch.WorkingDirectory;
 import java.util.function.Function;
 import aloft.server.app.headless.NotesBeside;
+import aloft.server.notes.files.Sidecars;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Credentials;
@@ -62,6 +64,8 @@ final class HeadlessServices implements AutoCloseable {
             Notebook.open(
                 folder.notes(),
                 new BlobStore(folder.blobs()),
+ new Sidecars(folder.sidecars()),
+ NoteFormat.ZPLN,
                 new Journal(database),
                 permissions::copy,
                 conf.noteDefaults(configuration)));

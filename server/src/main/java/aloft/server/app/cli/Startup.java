@@ -2,6 +2,8 @@ package aloft.server.app.cli;
 
 import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.execution.run.NoteLocator;
+import aloft.server.notes.files.Sidecars;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Permissions;
@@ -105,6 +107,8 @@ final class Startup {
             Notebook.open(
                 notes,
                 new BlobStore(data.blobs()),
+ new Sidecars(data.sidecars()),
+ NoteFormat.named(configuration.text(Option.NOTES_FORMAT)),
                 new Journal(database),
                 permissions::copy,
                 options.zeppelin().noteDefaults(configuration)));
@@ -125,6 +129,7 @@ final class Startup {
           running.runner().calls.history.forget(ids);
           for (NoteId id : ids) {
             running.workers().release(id);
+            notebook.sidecars().delete(id);
             running.fullTexts().delete(id);
             running.tables().delete(id);
             new NotePackages(running.launcher().dataFolder()).delete(id);

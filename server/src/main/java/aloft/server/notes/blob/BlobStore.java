@@ -24,7 +24,7 @@ public record BlobStore(Path root) {
   public static final long MAX_UPLOAD_BYTES = 1L << 30;
 
   /** A note's id comes from its file, so it may hold anything. */
-  private static String nameFor(NoteId id) {
+  public static String nameFor(NoteId id) {
     return id.value().matches("[A-Z0-9]{1,40}") ? id.value() : Digest.of(id.value());
   }
 

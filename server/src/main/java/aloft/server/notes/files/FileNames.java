@@ -1,5 +1,7 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.model.NoteFormat;
+import java.util.Optional;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import java.nio.file.Path;
@@ -11,13 +13,14 @@ import java.util.regex.Pattern;
  * inside, and a file that was exported or copied by hand may have no id in its name, or another's.
  */
 final class FileNames {
-  static final String EXTENSION = ".zpln";
   static final String OLD_NAME = "note.json";
 
   /** Ids become parts of file names, with a dot after them. */
   private static final Pattern ID = Pattern.compile("[\\w-][\\w ,-]{0,49}");
 
   private static final Pattern SURELY_AN_ID = Pattern.compile("(?=.*[A-Z])[0-9A-Z]{5,50}");
+  private static final Pattern GENERATED_ID =
+      Pattern.compile("(?=.*[A-Z])(?=.*\\d)[0-9A-Z]{9}|F[0-9a-f]{6,8}");
   private static final Pattern WORDS = Pattern.compile("[A-Za-z][a-z]*([ -][A-Za-z][a-z]*)*");
 
   /** Where a file's id comes from, from the best claim to the weakest. */
@@ -51,11 +54,32 @@ final class FileNames {
     return file.endsWith(OLD_NAME);
   }
 
-  static Claim claim(Path location, KnownFile seen) {
+  /** Returns nothing for a Markdown file that is not a note. */
+  static Optional<Claim> claim(Path location, KnownFile seen) {
     String relative = "/" + seen.file();
-    return isOld(location)
-        ? claimOfOld(location, seen, relative.substring(0, relative.lastIndexOf('/')))
-        : claimOfNew(location, seen, relative.substring(0, relative.length() - EXTENSION.length()));
+    if (isOld(location)) {
+      return Optional.of(
+          claimOfOld(location, seen, relative.substring(0, relative.lastIndexOf('/'))));
+    }
+    String stem = relative.substring(0, relative.lastIndexOf('.'));
+    return NoteFormat.of(location) == NoteFormat.TEXT
+        ? NoteLabel.ofText(location).map(label -> claimOfText(location, seen, stem, label.id()))
+        : Optional.of(claimOfNew(location, seen, stem));
+  }
+
+  /** People name these files themselves, so only an ending that Aloft could have added is an id. */
+  private static Claim claimOfText(Path location, KnownFile seen, String stem, String innerId) {
+    NotePath fullPath = new NotePath(stem);
+    String name = fullPath.name();
+    String ending =
+        name.endsWith("_" + innerId) ? innerId : name.substring(name.lastIndexOf('_') + 1);
+    boolean isId =
+        !ending.isEmpty() && (ending.equals(innerId) || GENERATED_ID.matcher(ending).matches());
+    if (!isId || name.length() <= ending.length() + 1) {
+      return new Claim(location, seen, Origin.CONTENT, innerId, fullPath, fullPath);
+    }
+    NotePath path = new NotePath(stem.substring(0, stem.length() - ending.length() - 1));
+    return new Claim(location, seen, Origin.FILE_NAME, ending, path, fullPath);
   }
 
   /** Zeppelin's upgrade leaves the old file beside the new one, so that copy goes in the trash. */

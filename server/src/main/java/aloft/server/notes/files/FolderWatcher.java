@@ -74,7 +74,7 @@ public final class FolderWatcher implements Closeable {
         Path path = event.context() instanceof Path name ? folder.resolve(name) : folder;
         boolean isFolder =
             folders.contains(path) || (!NoteFolder.isHidden(path) && Files.isDirectory(path));
-        if (isFolder || NoteFolder.isNote(path)) {
+        if (isFolder || NoteFolder.mayBeNote(path)) {
           changed.add(path);
         }
       }

@@ -1,5 +1,6 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.blob.Blob;
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.model.Interpreters;
@@ -143,7 +144,7 @@ public class Journal {
 
   private void recover(NoteId id, @Nullable NoteFile file, NoteFolder folder) throws IOException {
     List<Base> bases = bases(id);
-    NoteFile place = file == null ? folder.fileFor(id, bases.get(0).path()) : file;
+    NoteFile place = file == null ? folder.fileFor(id, bases.get(0).path(), folder.newFormat()) : file;
     Map<String, ObjectNode> parts = parts(id, folder.blobsOf(place));
     if (parts.isEmpty()) {
       return;
@@ -152,11 +153,19 @@ public class Journal {
         Optional.ofNullable(file).flatMap(found -> readIfComplete(folder, found));
     Note empty = Note.of(id, bases.get(0).path(), Interpreters.DEFAULT, List.of());
     Note note = NoteParts.overlay(saved.orElse(empty), parts);
-    if (saved.isPresent() && belongsOn(id, FileStamp.of(place.location()))) {
-      expect(note, place.stage(note));
-      place.commit();
+    NoteStorage storage = folder.storage(place);
+    if (saved.isPresent()
+        && (belongsOn(id, FileStamp.of(place.location()))
+            || !storage.differInFile(saved.get(), note))) {
+      try (PendingSave save = new PendingSave()) {
+        storage.stage(note, save);
+        save.sync();
+        expect(note, save.stamp());
+        save.commit();
+        save.cleanUp();
+      }
     } else {
-      folder.saveBeside(note);
+      folder.saveBeside(note, place.format());
     }
   }
 
@@ -165,7 +174,7 @@ public class Journal {
   }
 
   /** Returns the note from a file with this stamp, plus any changes that were not recovered. */
-  public Note replay(Note saved, FileStamp stamp, NoteFolder folder, BlobFolder blobs)
+  public Note replay(Note saved, NoteFormat format, FileStamp stamp, NoteFolder folder, BlobFolder blobs)
       throws IOException {
     if (!isUnrecovered(saved.id())) {
       return saved;
@@ -174,7 +183,7 @@ public class Journal {
     if (belongsOn(saved.id(), stamp)) {
       return note;
     }
-    folder.saveBeside(note);
+    folder.saveBeside(note, format);
     forget(saved.id());
     return saved;
   }

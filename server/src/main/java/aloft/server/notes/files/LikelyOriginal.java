@@ -1,5 +1,6 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.files.FileNames.Claim;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,8 +22,7 @@ final class LikelyOriginal {
         rivals.stream()
             .filter(
                 each ->
-                    NoteLabel.of(each.location())
-                        .equals(new NoteLabel(each.path().name(), each.id())))
+                    NoteLabel.of(each.location()).equals(expectedLabel(each)))
             .toList();
     if (agreeing.isEmpty()) {
       return Collections.min(rivals, Comparator.comparing(Claim::location));
@@ -32,6 +32,11 @@ final class LikelyOriginal {
         .filter(each -> hasSameContent(each, newest))
         .min(Comparator.comparing(LikelyOriginal::inodeChanged).thenComparing(Claim::location))
         .orElse(newest);
+  }
+
+  private static NoteLabel expectedLabel(Claim claim) {
+    boolean hasName = NoteFormat.of(claim.location()) != NoteFormat.TEXT;
+    return new NoteLabel(hasName ? claim.path().name() : "", claim.id());
   }
 
   private static boolean hasSameContent(Claim one, Claim other) {

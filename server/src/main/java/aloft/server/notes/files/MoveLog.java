@@ -1,5 +1,6 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.platform.store.Database;
@@ -107,7 +108,7 @@ public final class MoveLog {
     List<NoteFile> files = new ArrayList<>();
     for (Step step : steps) {
       NoteFile origin = origin(step);
-      NoteFile target = folder.fileFor(origin.id(), new NotePath(step.to));
+      NoteFile target = folder.fileFor(origin, new NotePath(step.to));
       files.add(Files.exists(origin.location()) ? origin : bring(target, origin.path()));
     }
     return files;
@@ -115,13 +116,13 @@ public final class MoveLog {
 
   /** A file that has been moved back is named after its note, whatever its name was before. */
   private NoteFile origin(Step step) {
-    NoteFile named = folder.fileFor(new NoteId(step.id), new NotePath(step.from));
     Path first = folder.root().resolve(step.file);
+    NoteFile named = folder.fileFor(new NoteId(step.id), new NotePath(step.from), NoteFormat.of(first));
     return Files.exists(first) ? new NoteFile(named.id(), named.path(), first) : named;
   }
 
   private NoteFile bring(NoteFile file, NotePath path) throws IOException {
-    NoteFile target = folder.fileFor(file.id(), path);
+    NoteFile target = folder.fileFor(file, path);
     if (Files.exists(file.location()) && !Files.exists(target.location())) {
       return folder.move(file, path);
     }

@@ -1,5 +1,6 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.format.NoteJson;
@@ -28,28 +29,55 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.LoggerFactory;
 
-/** The folder of note files, which Aloft names {@code <folders>/<name>_<id>.zpln}. */
+/**
+ * The folder of note files, which Aloft names {@code <folders>/<name>_<id>.zpln} or {@code .md}.
+ *
+ * @param newFormat the format of new notes
+ */
 public record NoteFolder(
     Path root,
     BlobStore blobs,
+    Sidecars sidecars,
+    NoteFormat newFormat,
     BiConsumer<NoteId, NoteId> onCopy,
     NoteDefaults defaults,
     NoteLocations locations) {
+
+  public NoteStorage storage(NoteFile file) {
+    return switch (file.format()) {
+      case ZPLN -> new ZplnStorage(file);
+      case TEXT -> new TextStorage(file, sidecars);
+    };
+  }
+
   public Note read(NoteFile file) {
     return read(file, blobsOf(file));
   }
 
   public Note read(NoteFile file, BlobFolder itsBlobs) {
-    return NoteJson.withDefaults(file.read(itsBlobs), defaults);
+    return NoteJson.withDefaults(storage(file).read(itsBlobs), defaults);
   }
 
   BlobFolder blobsOf(NoteFile file) {
-    return blobs.of(file.id(), () -> Files.newInputStream(file.location()));
+    return blobs.of(file.id(), () -> Files.newInputStream(storage(file).outputsFile()));
   }
 
-  public NoteFile fileFor(NoteId id, NotePath path) {
-    String name = path.value().substring(1) + "_" + id + FileNames.EXTENSION;
+  public NoteFile fileFor(NoteId id, NotePath path, NoteFormat format) {
+    String name = path.value().substring(1) + "_" + id + format.extension;
     return new NoteFile(id, path, root.resolve(name));
+  }
+
+  /** Returns where the file belongs if its note has this path. */
+  public NoteFile fileFor(NoteFile file, NotePath path) {
+    return fileFor(file.id(), path, file.format());
+  }
+
+  /** Returns the file's counterpart in the other format. Only its extension differs, if possible. */
+  public NoteFile fileFor(NoteFile file, NoteFormat format) {
+    if (FileNames.isOld(file.location())) {
+      return fileFor(file.id(), file.path(), format);
+    }
+    return new NoteFile(file.id(), file.path(), format.siblingOf(file.location()));
   }
 
   public Map<NoteId, NoteFile> scan() throws IOException {
@@ -80,7 +108,7 @@ public record NoteFolder(
 
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-            if (isNote(file)) {
+            if (mayBeNote(file)) {
               files.put(file, attributes);
             }
             return FileVisitResult.CONTINUE;
@@ -97,7 +125,7 @@ public record NoteFolder(
         Files.walkFileTree(place, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, visitor);
       }
     }
-    List<FileNames.Claim> claims = files.entrySet().parallelStream().map(this::claim).toList();
+    List<FileNames.Claim> claims = files.entrySet().parallelStream().map(this::claim).flatMap(Optional::stream).toList();
     IdAssignment ids = new IdAssignment(claims, locations, known, takenElsewhere);
     if (ids.hasReassigned() && !places.contains(root)) {
       // The note's own file may have been moved to a place that has not been reported yet.
@@ -108,14 +136,20 @@ public record NoteFolder(
     return ids.files;
   }
 
-  private FileNames.Claim claim(Map.Entry<Path, BasicFileAttributes> file) {
+  private Optional<FileNames.Claim> claim(Map.Entry<Path, BasicFileAttributes> file) {
     KnownFile seen = KnownFile.of(locations.relative(file.getKey()), file.getValue());
     return FileNames.claim(file.getKey(), seen);
   }
 
   public static boolean isNote(Path file) {
+    return mayBeNote(file)
+        && (NoteFormat.of(file) != NoteFormat.TEXT || NoteLabel.ofText(file).isPresent());
+  }
+
+  /** Goes by the name alone. A Markdown file is a note only if its front matter says so. */
+  public static boolean mayBeNote(Path file) {
     return !isHidden(file)
-        && (file.toString().endsWith(FileNames.EXTENSION) || FileNames.isOld(file));
+        && (file.toString().endsWith(NoteFormat.of(file).extension) || FileNames.isOld(file));
   }
 
   static boolean isHidden(Path file) {
@@ -123,9 +157,9 @@ public record NoteFolder(
   }
 
   public NoteFile move(NoteFile file, NotePath path) throws IOException {
-    NoteFile moved = fileFor(file.id(), path);
+    NoteFile moved = fileFor(file, path);
     // A crash may have left half a save, which must not outlast the note.
-    file.discard();
+    file.discardStaged();
     Files.createDirectories(moved.folder());
     Files.move(file.location(), moved.location());
     removeEmptyFolders(file.location());
@@ -133,7 +167,7 @@ public record NoteFolder(
   }
 
   public void delete(NoteFile file) throws IOException {
-    file.discard();
+    file.discardStaged();
     Files.deleteIfExists(file.location());
     removeEmptyFolders(file.location());
   }
@@ -163,10 +197,16 @@ public record NoteFolder(
   }
 
   /** Saves edits that cannot go into their own file, since someone else changed or removed it. */
-  public void saveBeside(Note note) throws IOException {
+  public void saveBeside(Note note, NoteFormat format) throws IOException {
+    saveBeside(note, format, "unsaved edits");
+  }
+
+  /** Saves a copy of the note with the same rights, and with the reason in its name. */
+  public NoteFile saveBeside(Note note, NoteFormat format, String reason) throws IOException {
     NoteId id = NoteId.random();
-    NotePath path = note.path().withSuffix(" (unsaved edits " + id + ")");
+    NoteFile copy = fileFor(id, note.path().withSuffix(" (%s %s)".formatted(reason, id)), format);
     onCopy.accept(note.id(), id);
-    fileFor(id, path).write(note.at(id, path));
+    storage(copy).write(note.at(id, copy.path()));
+    return copy;
   }
 }

@@ -1,5 +1,8 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.model.NoteFormat;
+import aloft.server.notes.text.TextLabel;
+import java.util.Optional;
 import aloft.server.notes.blob.Outline;
 import aloft.server.platform.Json;
 import java.io.IOException;
@@ -19,14 +22,34 @@ public record NoteLabel(String name, String id) {
       return NONE;
     }
     try (InputStream content = Files.newInputStream(file)) {
-      return of(content);
+      return of(NoteFormat.of(file), content);
     } catch (IOException unreadable) {
       return NONE;
     }
   }
 
+  /** Returns nothing if the Markdown file is not a note. A text note's name is only its file's. */
+  static Optional<NoteLabel> ofText(Path file) {
+    if (!Files.isRegularFile(file)) {
+      return Optional.empty();
+    }
+    try (InputStream content = Files.newInputStream(file)) {
+      return ofText(content);
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<NoteLabel> ofText(InputStream content) throws IOException {
+    return TextLabel.read(content).map(id -> new NoteLabel("", id));
+  }
+
+  public static NoteLabel of(NoteFormat format, InputStream content) throws IOException {
+    return format == NoteFormat.TEXT ? ofText(content).orElse(NONE) : ofJson(content);
+  }
+
   /** Passes over the paragraphs without keeping them, and stops once it has both. */
-  public static NoteLabel of(InputStream content) {
+  private static NoteLabel ofJson(InputStream content) {
     String name = "";
     String id = "";
     try (JsonParser parser = Json.scanner(content)) {

@@ -117,9 +117,10 @@ public record FormsJson(String formsKey, String valuesKey, boolean noteWide) {
             (name, answer) -> {
               if (!answer.equals(before.answers().get(name))) {
                 boolean ticks =
-                    forms.fields().stream()
-                        .anyMatch(
-                            each -> each.name().equals(name) && each.kind() == Form.Kind.CHECKBOX);
+                    forms
+                        .field(name)
+                        .map(field -> field.kind() == Form.Kind.CHECKBOX)
+                        .orElse(answer.values().size() != 1);
                 values.set(name, writeValues(answer.values(), ticks));
               }
               if (!answer.trusted()) {

@@ -26,4 +26,8 @@ public record Display(
   public Display withTitle(String next) {
     return new Display(next, titleShown, codeHidden, outputHidden, width, enabled, fontSize);
   }
+
+  public Display withCodeHidden(boolean next) {
+    return new Display(title, titleShown, next, outputHidden, width, enabled, fontSize);
+  }
 }

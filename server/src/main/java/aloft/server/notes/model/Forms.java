@@ -1,5 +1,7 @@
 package aloft.server.notes.model;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.stream.Collectors;
 import aloft.api.Form;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,16 +17,47 @@ import org.jspecify.annotations.Nullable;
  *
  * @param answers by name; a field without one has its defaults, and a password never has one
  * @param noteFields the names of the note's forms that the paragraph reads
+ * @param entered the values that writers last entered, which a text note's file holds. They differ
+ *     from the answers once a run has been called with others, or a reader has entered others
  */
-public record Forms(List<Form> fields, Map<String, Answer> answers, List<String> noteFields) {
+public record Forms(
+    List<Form> fields,
+    Map<String, Answer> answers,
+    List<String> noteFields,
+    @JsonIgnore Map<String, List<String>> entered) {
   public static final Forms NONE = new Forms(List.of(), Map.of(), List.of());
 
   public Forms {
-    Map<String, Answer> savable = new HashMap<>(answers);
+    answers = withoutPasswords(answers, fields);
+    entered = withoutPasswords(entered, fields);
+  }
+
+  /** Takes the writers' answers for what they entered. */
+  public Forms(List<Form> fields, Map<String, Answer> answers, List<String> noteFields) {
+    this(
+        fields,
+        answers,
+        noteFields,
+        answers.entrySet().stream()
+            .filter(answer -> answer.getValue().trusted())
+            .collect(Collectors.toMap(Map.Entry::getKey, answer -> answer.getValue().values())));
+  }
+
+  private static <T> Map<String, T> withoutPasswords(Map<String, T> values, List<Form> fields) {
+    Map<String, T> savable = new HashMap<>(values);
     fields.stream()
         .filter(field -> field.kind() == Form.Kind.PASSWORD)
         .forEach(field -> savable.remove(field.name()));
-    answers = Map.copyOf(savable);
+    return Map.copyOf(savable);
+  }
+
+  public Forms withEntered(Map<String, List<String>> next) {
+    return new Forms(fields, answers, noteFields, next);
+  }
+
+  /** Whether a viewer would see no difference. */
+  public boolean looksLike(Forms other) {
+    return equals(other.withEntered(entered));
   }
 
   public Optional<Form> field(String name) {
@@ -40,25 +73,36 @@ public record Forms(List<Form> fields, Map<String, Answer> answers, List<String>
     List<Form> next = new ArrayList<>(fields);
     field(form.name())
         .ifPresentOrElse(earlier -> next.set(next.indexOf(earlier), form), () -> next.add(form));
-    return new Forms(List.copyOf(next), answers, noteFields);
+    return new Forms(List.copyOf(next), answers, noteFields, entered);
   }
 
   Forms without(String name) {
     List<Form> others = fields.stream().filter(field -> !field.name().equals(name)).toList();
-    return new Forms(others, answers, noteFields).answered(name, null);
+    return new Forms(others, answers, noteFields, entered).filledIn(name, null);
   }
 
   Forms answered(String name, @Nullable Answer answer) {
     Map<String, Answer> next = new HashMap<>(answers);
     next.compute(name, (same, earlier) -> answer);
-    return new Forms(fields, next, noteFields);
+    return new Forms(fields, next, noteFields, entered);
+  }
+
+  /** The same for an answer that a person has entered or removed. */
+  Forms filledIn(String name, @Nullable Answer answer) {
+    Map<String, List<String>> next = new HashMap<>(entered);
+    if (answer == null) {
+      next.remove(name);
+    } else if (answer.trusted()) {
+      next.put(name, answer.values());
+    }
+    return answered(name, answer).withEntered(next);
   }
 
   Forms reading(String noteField) {
     return new Forms(
         fields,
         answers,
-        Stream.concat(noteFields.stream(), Stream.of(noteField)).distinct().toList());
+        Stream.concat(noteFields.stream(), Stream.of(noteField)).distinct().toList(), entered);
   }
 
   /** Only what a whole run asked for. The answers stay, in case a field comes back. */
@@ -66,6 +110,6 @@ public record Forms(List<Form> fields, Map<String, Answer> answers, List<String>
     return new Forms(
         asked.stream().filter(form -> !form.noteWide()).toList(),
         answers,
-        asked.stream().filter(Form::noteWide).map(Form::name).toList());
+        asked.stream().filter(Form::noteWide).map(Form::name).toList(), entered);
   }
 }

@@ -21,6 +21,6 @@ public record SetAnswer(@Nullable ParagraphId paragraphId, String name, Answer a
     if (objection != null) {
       throw BAD_REQUEST.because(objection);
     }
-    return Outcome.of(note).withForms(paragraphId, forms.answered(name, answer));
+    return Outcome.of(note).withForms(paragraphId, forms.filledIn(name, answer));
   }
 }

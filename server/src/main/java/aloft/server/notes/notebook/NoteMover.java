@@ -68,7 +68,7 @@ final class NoteMover {
   }
 
   private void checkNoCopyAt(NoteFile file, NotePath path) {
-    Path target = folder.fileFor(file.id(), path).location();
+    Path target = folder.fileFor(file, path).location();
     if (Files.exists(target) && !target.equals(file.location()) && !differsInCase(file, target)) {
       throw NOTE_ALREADY_EXISTS.because(
           "A copy of the file of %s is in the way at %s. Rename that copy, or choose another name."

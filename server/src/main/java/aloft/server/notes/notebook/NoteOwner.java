@@ -1,5 +1,10 @@
 package aloft.server.notes.notebook;
 
+import aloft.server.notes.files.ConversionLog;
+import aloft.server.notes.files.NoteStorage;
+import aloft.server.notes.files.PendingSave;
+import aloft.server.notes.model.NoteFormat;
+import java.util.Objects;
 import static aloft.server.platform.ApiException.Reason.EDIT_CONFLICT;
 import static aloft.server.platform.ApiException.Reason.NOTE_NOT_FOUND;
 import static java.util.Collections.max;
@@ -114,14 +119,14 @@ public final class NoteOwner implements NoteHolder {
     this.journal = journal;
     this.onChange = onChange;
     this.ofList = ofList;
-    blobs = new NoteBlobs(folder.blobs().of(file.id(), () -> Files.newInputStream(location())));
+    blobs = new NoteBlobs(folder.blobs().of(file.id(), () -> Files.newInputStream(storage().outputsFile())));
     receipts = new EditReceipts(journal.database(), file.id());
     stamp = FileStamp.of(file.location());
   }
 
   @Override
   public NoteSummary summary() {
-    return new NoteSummary(file.id(), file.path(), stamp.modifiedMillis(), damage);
+    return new NoteSummary(file.id(), file.path(), file.format(), stamp.modifiedMillis(), damage);
   }
 
   @Override
@@ -136,6 +141,15 @@ public final class NoteOwner implements NoteHolder {
   /** Returns the stamp of the note's file, which may lack the latest edits. */
   public FileStamp stamp() {
     return stamp;
+  }
+
+  /** The same for the file with the note's outputs, which is another if the note is text. */
+  public FileStamp outputsStamp() {
+    return file.format() == NoteFormat.TEXT ? FileStamp.of(storage().outputsFile()) : stamp;
+  }
+
+  private NoteStorage storage() {
+    return folder.storage(file);
   }
 
   NoteFile file() {
@@ -170,7 +184,7 @@ public final class NoteOwner implements NoteHolder {
 
   /** Answers without reading the file. */
   public synchronized boolean mayHaveChangedSince(long millis) {
-    return note != null || stamp.modifiedMillis() >= millis;
+    return note != null || Math.max(stamp.modifiedMillis(), outputsStamp().modifiedMillis()) >= millis;
   }
 
   private Note read() {
@@ -186,7 +200,7 @@ public final class NoteOwner implements NoteHolder {
 
   private Note withJournal(Note inFile) {
     try {
-      return journal.replay(inFile, stamp, folder, blobs.folder);
+      return journal.replay(inFile, file.format(), stamp, folder, blobs.folder);
     } catch (IOException failure) {
       throw ApiException.cannotStore(failure);
     }
@@ -248,9 +262,9 @@ public final class NoteOwner implements NoteHolder {
       usedLately = false;
       Threads.after(IDLE_TIME, this::unloadIfIdle);
       saveSoon();
-      blobs.sweep(Stream.concat(note.paragraphs().stream(), removed.stream()), stamp);
+      blobs.sweep(Stream.concat(note.paragraphs().stream(), removed.stream()), outputsStamp());
     } else {
-      blobs.sweepNow(note, stamp);
+      blobs.sweepNow(note, outputsStamp());
       unload();
     }
   }
@@ -421,25 +435,41 @@ public final class NoteOwner implements NoteHolder {
     }
   }
 
-  /** An open file, and where it was when it was opened. A later save does not change it. */
-  public record Content(Path location, FileChannel file) implements Closeable {
-    @Override
-    public void close() throws IOException {
-      file.close();
+  /** Opens the note's file, once it holds every change so far. */
+  public SavedContent savedContent() {
+    synchronized (fileLock) {
+      try {
+        saveOrFail();
+        return SavedContent.open(file.location(), storage().outputsFile());
+      } catch (IOException failure) {
+        throw ApiException.cannotStore(failure);
+      }
     }
   }
 
-  /** Opens the note's file, once it holds every change so far. */
-  public Content savedContent() {
+  private void saveOrFail() throws IOException {
+    Note unused = note();
+    if (!save()) {
+      throw new IOException("cannot write " + file.location());
+    }
+  }
+
+  /** Replaces the note's file by one in another format. Edits wait until that is done. */
+  void convert(NoteFile target, ConversionLog log) throws IOException {
     synchronized (fileLock) {
-      Note unused = note();
-      try {
-        if (!save()) {
-          throw new IOException("cannot write " + file.location());
+      synchronized (this) {
+        if (!knowsItsFile()) {
+          yieldToFile();
         }
-        return new Content(file.location(), FileChannel.open(file.location()));
-      } catch (IOException failure) {
-        throw ApiException.cannotStore(failure);
+        saveOrFail();
+        try {
+          log.convert(note(), file, target);
+        } finally {
+          if (Files.notExists(file.location())) {
+            file = target;
+            stamp = FileStamp.of(file.location());
+          }
+        }
       }
     }
   }
@@ -447,7 +477,7 @@ public final class NoteOwner implements NoteHolder {
   void sync() {
     synchronized (fileLock) {
       try {
-        file.sync();
+        storage().sync();
       } catch (NoSuchFileException deleted) {
         // There is nothing left to keep.
       } catch (IOException failure) {
@@ -485,19 +515,23 @@ public final class NoteOwner implements NoteHolder {
       saving = note();
       mark = journal.mark();
     }
-    FileStamp before = stamp;
-    FileStamp next = file.stage(saving);
-    if (!knowsItsFile()) {
-      file.discard();
-      synchronized (this) {
-        yieldToFile();
+    FileStamp before = outputsStamp();
+    try (PendingSave save = new PendingSave()) {
+      storage().stage(saving, save);
+      save.sync();
+      if (!knowsItsFile()) {
+        save.discard();
+        synchronized (this) {
+          yieldToFile();
+        }
+        return;
       }
-      return;
+      journal.expect(saving, save.stamp());
+      replaceFile(save);
+      journal.saved(file.id(), mark, save.stamp());
+      save.cleanUp();
     }
-    journal.expect(saving, next);
-    replaceFile(next);
-    journal.saved(file.id(), mark, next);
-    blobs.saved(NoteJson.write(saving), before, next);
+    blobs.saved(NoteJson.write(saving), before, outputsStamp());
     synchronized (this) {
       if (!retired) {
         saved = saving;
@@ -505,13 +539,13 @@ public final class NoteOwner implements NoteHolder {
     }
   }
 
-  private void replaceFile(FileStamp next) throws IOException {
+  private void replaceFile(PendingSave save) throws IOException {
     FileStamp before = stamp;
     synchronized (this) {
-      stamp = next;
+      stamp = save.stamp();
     }
     try {
-      file.commit();
+      save.commit();
     } catch (IOException | RuntimeException | Error failure) {
       if (!knowsItsFile()) {
         stamp = before;
@@ -533,10 +567,17 @@ public final class NoteOwner implements NoteHolder {
     }
   }
 
-  /** Reloads the note from its file. Unsaved changes are kept as a separate note. */
+  /**
+   * Reloads the note from its file. Unsaved changes to that file are kept as a separate note. A text
+   * note keeps its outputs, and its runs go on.
+   */
   private void yieldToFile() throws IOException {
-    if (isUnsaved()) {
-      folder.saveBeside(note());
+    Optional<Note> running = Optional.ofNullable(note).filter(Note::busy);
+    if (isUnsaved() && storage().differInFile(note(), Objects.requireNonNull(saved))) {
+      folder.saveBeside(note(), file.format());
+    }
+    if (isUnsaved() || running.isPresent()) {
+      storage().keepOutputs(note());
     }
     if (note != null || !journal.isUnrecovered(file.id())) {
       journal.forget(file.id());
@@ -547,6 +588,8 @@ public final class NoteOwner implements NoteHolder {
     setDamage("");
     onChange.accept(file.id());
     try {
+      note = running.flatMap(storage()::carryOver).orElse(null);
+      saved = note;
       Set.copyOf(viewers).forEach(viewer -> viewer.snapshot(note(), history().revision()));
     } catch (ApiException unreadable) {
       dismissViewers();
@@ -596,7 +639,7 @@ public final class NoteOwner implements NoteHolder {
     if (save()) {
       synchronized (this) {
         if (note != null) {
-          blobs.sweepNow(note, stamp);
+          blobs.sweepNow(note, outputsStamp());
         }
       }
     }

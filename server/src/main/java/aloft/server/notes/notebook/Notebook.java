@@ -1,5 +1,10 @@
 package aloft.server.notes.notebook;
 
+import aloft.server.notes.files.ConversionLog;
+import aloft.server.notes.files.Sidecars;
+import aloft.server.notes.model.NoteFormat;
+import java.util.function.Supplier;
+import static aloft.server.platform.ApiException.Reason.NOTE_ALREADY_EXISTS;
 import static aloft.server.platform.ApiException.Reason.NOTE_NOT_FOUND;
 
 import aloft.server.notes.blob.BlobStore;
@@ -82,6 +87,8 @@ public final class Notebook implements Closeable {
   public static Notebook open(
       Path root,
       BlobStore blobs,
+      Sidecars sidecars,
+      NoteFormat newFormat,
       Journal journal,
       BiConsumer<NoteId, NoteId> onCopy,
       NoteDefaults defaults)
@@ -89,10 +96,11 @@ public final class Notebook implements Closeable {
     Path real = Files.createDirectories(root).toRealPath();
     Database database = journal.database();
     NoteFolder folder =
-        new NoteFolder(real, blobs, onCopy, defaults, new NoteLocations(real, database));
+        new NoteFolder(real, blobs, sidecars, newFormat, onCopy, defaults, new NoteLocations(real, database));
     MoveLog moveLog = new MoveLog(database, folder);
     DeletionLog deletions = new DeletionLog(database, folder);
     moveLog.recover();
+    new ConversionLog(database, folder).recover();
     deletions.recover(journal);
     journal.recover(folder);
     Notebook notebook = new Notebook(folder, journal, moveLog, deletions);
@@ -142,6 +150,10 @@ public final class Notebook implements Closeable {
     return folder.defaults().usual().defaultSetting();
   }
 
+  public Sidecars sidecars() {
+    return folder.sidecars();
+  }
+
   public Path root() {
     return folder.root();
   }
@@ -185,10 +197,10 @@ public final class Notebook implements Closeable {
 
   public synchronized void add(Note note) {
     moves.checkFree(note.path(), Set.of());
-    NoteFile file = folder.fileFor(note.id(), note.path());
+    NoteFile file = folder.fileFor(note.id(), note.path(), folder.newFormat());
     store(
         () -> {
-          file.create(NoteJson.withDefaults(note, folder.defaults()));
+          folder.storage(file).create(NoteJson.withDefaults(note, folder.defaults()));
           folder.locations().written(file);
           adopt(file);
         });
@@ -231,6 +243,52 @@ public final class Notebook implements Closeable {
   public synchronized void nameFileAfterId(NoteId id) {
     NoteOwner owner = owner(id);
     store(() -> moves.nameFileAfterId(owner));
+  }
+
+  /** Stores the note in another format. It keeps its id, and so its rights and its history. */
+  public synchronized void convert(NoteId id, NoteFormat format) {
+    NoteOwner owner = owner(id);
+    NoteFile target = folder.fileFor(owner.file(), format);
+    if (owner.file().format() == format) {
+      return;
+    } else if (Files.exists(target.location())) {
+      throw NOTE_ALREADY_EXISTS.because(
+          "The file %s is in the way. Rename it, or the note."
+              .formatted(root().relativize(target.location())));
+    }
+    store(
+        () -> {
+          moves.undoFailedMove();
+          try {
+            owner.convert(target, new ConversionLog(journal.database(), folder));
+          } finally {
+            catalog.place(owner);
+            changed(id);
+          }
+        });
+  }
+
+  /** Adds a copy of a note with the same rights, and with the reason in its name. */
+  public synchronized NoteSummary addBeside(Note note, NoteFormat format, String reason)
+      throws IOException {
+    NoteFile copy = folder.saveBeside(NoteJson.copy(note, note.path()).at(note.id(), note.path()), format, reason);
+    folder.locations().written(copy);
+    adopt(copy);
+    return owner(copy.id()).summary();
+  }
+
+  /** Writes every edit so far to the notes' files. */
+  public void saveAll() {
+    catalog.all().forEach(NoteOwner::save);
+  }
+
+  /** Lets another program change the files, and looks at them only once it has finished. */
+  public synchronized <T> T whileChanging(Supplier<T> change) {
+    try {
+      return change.get();
+    } finally {
+      reload();
+    }
   }
 
   public synchronized void trash(Collection<NoteId> ids) {
@@ -321,7 +379,7 @@ public final class Notebook implements Closeable {
   private boolean isOurOwnChange(Path place) {
     return find(place)
         .map(NoteOwner::knowsItsFile)
-        .orElseGet(() -> NoteFolder.isNote(place) && Files.notExists(place));
+        .orElseGet(() -> NoteFolder.mayBeNote(place) && Files.notExists(place));
   }
 
   /** Looks only at these files and folders, so the cost does not grow with the other notes. */

@@ -1,5 +1,8 @@
 package aloft.server.notes.revision;
 
+import aloft.server.notes.model.NoteFormat;
+import java.nio.file.Files;
+import java.util.Arrays;
 import aloft.server.notes.files.NoteFile;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.notebook.Notebook;
@@ -41,20 +44,22 @@ final class DeletedFiles {
       return false;
     } else if (named.stream().anyMatch(ids::contains)) {
       // A copy keeps the name of its original, but saves its own id inside.
-      return resident.isEmpty() || !resident.get().equals(innerId(blob));
+      return resident.isEmpty() || !resident.get().equals(innerId(file, blob));
     } else if (resident.isPresent()) {
-      return !resident.get().isMadeUp() && ids.contains(innerId(blob));
+      return !resident.get().isMadeUp() && ids.contains(innerId(file, blob));
     }
     // A file that came without an id in its name got one only when its note was moved.
-    return lastLocations.contains(file)
+    return Arrays.stream(NoteFormat.values())
+            .anyMatch(format -> lastLocations.contains(format.siblingOf(file)) && Files.notExists(file))
+        || lastLocations.contains(file)
         || ids.contains(NoteId.madeUp(("/" + tree.nameOf(file)).hashCode()))
-        || (!GENERATED_ID.matcher(FileId.keyOf(file)).matches() && ids.contains(innerId(blob)));
+        || (!GENERATED_ID.matcher(FileId.keyOf(file)).matches() && ids.contains(innerId(file, blob)));
   }
 
-  private NoteId innerId(ObjectId blob) throws IOException {
+  private NoteId innerId(Path file, ObjectId blob) throws IOException {
     NoteId id = innerIds.get(blob);
     if (id == null) {
-      id = FileId.inside(blob, tree);
+      id = FileId.inside(file, blob, tree);
       innerIds.put(blob, id);
     }
     return id;

@@ -114,7 +114,7 @@ public record Difference(
                 Aspect.LAYOUT,
                 !sameLayout,
                 Aspect.FORMS,
-                !then.forms().equals(now.forms()))
+                !then.forms().looksLike(now.forms()))
             .entrySet()
             .stream()
             .filter(Map.Entry::getValue)

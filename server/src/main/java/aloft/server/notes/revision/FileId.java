@@ -1,5 +1,6 @@
 package aloft.server.notes.revision;
 
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.files.NoteLabel;
 import aloft.server.notes.model.NoteId;
 import java.io.IOException;
@@ -11,12 +12,10 @@ import org.eclipse.jgit.lib.ObjectId;
 
 /** Finds the id of a note's file in git, where the file may be long gone from the folder. */
 final class FileId {
-  private static final String EXTENSION = ".zpln";
-
   private FileId() {}
 
   static boolean isNote(Path file) {
-    return isOld(file) || file.toString().endsWith(EXTENSION);
+    return isOld(file) || file.toString().endsWith(NoteFormat.of(file).extension);
   }
 
   /** Zeppelin up to 0.8 wrote {@code <id>/note.json}. */
@@ -25,13 +24,13 @@ final class FileId {
   }
 
   static boolean carries(Path file, NoteId id) {
-    return file.toString().endsWith(isOld(file) ? "/" + id + "/note.json" : "_" + id + EXTENSION);
+    return file.toString().endsWith(isOld(file) ? "/" + id + "/note.json" : "_" + id + NoteFormat.of(file).extension);
   }
 
   /** Returns the id that a version of a file has inside it, which is empty if it has none. */
-  static NoteId inside(ObjectId blob, WorkTree tree) throws IOException {
+  static NoteId inside(Path file, ObjectId blob, WorkTree tree) throws IOException {
     try (InputStream content = tree.repository().open(blob).openStream()) {
-      return new NoteId(NoteLabel.of(content).id());
+      return new NoteId(NoteLabel.of(NoteFormat.of(file), content).id());
     }
   }
 
@@ -43,7 +42,7 @@ final class FileId {
     String name = String.valueOf(file.getFileName());
     List<NoteId> ids = new ArrayList<>();
     for (int at = name.indexOf('_'); at >= 0; at = name.indexOf('_', at + 1)) {
-      ids.add(new NoteId(name.substring(at + 1, name.length() - EXTENSION.length())));
+      ids.add(new NoteId(name.substring(at + 1, name.lastIndexOf('.'))));
     }
     return ids;
   }

@@ -1,5 +1,17 @@
 package aloft.server.notes.revision;
 
+import aloft.server.notes.blob.BlobFolder;
+import aloft.server.notes.format.NoteJson;
+import aloft.server.notes.model.NoteFormat;
+import aloft.server.notes.model.Paragraph;
+import aloft.server.notes.notebook.SavedContent;
+import aloft.server.notes.text.TextDocument;
+import aloft.server.notes.text.TextReader;
+import aloft.server.platform.Digest;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.UUID;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
 import static aloft.server.platform.ApiException.Reason.NOTE_UNREADABLE;
@@ -67,41 +79,75 @@ public final class Revisions {
 
   /** The note as it was, under its present id and path. */
   public Note read(NoteId noteId, String revisionId) {
+    Note present = notebook.owner(noteId).note();
+    return read(
+        noteId,
+        revisionId,
+        present.withParagraphs(present.paragraphs().stream().map(Paragraph::unrun).toList()));
+  }
+
+  /**
+   * The same, but a commit of a text note that was made outside this server takes its outputs and
+   * its paragraphs' ids from the given state, since it has none of its own.
+   */
+  public Note read(NoteId noteId, String revisionId, Note like) {
     NoteOwner owner = notebook.owner(noteId);
     ApiException unknown =
         REVISION_NOT_FOUND.because("No such revision of this note: " + revisionId);
     return withGit(
         () -> {
-          ObjectId blob;
+          FileVersion version;
           try (WorkTree tree = find(owner).orElseThrow(() -> unknown)) {
-            blob =
+            version =
                 versions(owner, tree).stream()
-                    .filter(version -> version.checkpoint().id().equals(revisionId))
+                    .filter(each -> each.checkpoint().id().equals(revisionId))
                     .findFirst()
-                    .orElseThrow(() -> unknown)
-                    .blob();
+                    .orElseThrow(() -> unknown);
           }
-          return parse(owner, blob);
+          return parse(owner, version, like);
         });
   }
 
-  /** The revision before that one, if there is any. */
-  public Optional<Note> before(NoteId noteId, String revisionId) {
+  /** Returns how the revision differs from the one before it, or from an empty note. */
+  public List<Difference> changesIn(NoteId noteId, String revisionId) {
+    Note revision = read(noteId, revisionId);
     return list(noteId).stream()
         .dropWhile(checkpoint -> !checkpoint.id().equals(revisionId))
         .skip(1)
         .findFirst()
-        .map(earlier -> read(noteId, earlier.id()));
+        .map(earlier -> read(noteId, earlier.id(), revision))
+        .map(before -> Difference.between(before, read(noteId, revisionId, before)))
+        .orElseGet(() -> Difference.between(revision.withParagraphs(List.of()), revision));
   }
 
-  private Note parse(NoteOwner owner, ObjectId blob) throws IOException {
+  /** Returns how the note as it is differs from the revision. */
+  public List<Difference> changesSince(NoteId noteId, String revisionId) {
+    Note present = notebook.owner(noteId).note();
+    Note copy = NoteJson.copy(present, present.path()).at(noteId, present.path());
+    return Difference.between(read(noteId, revisionId, copy), copy);
+  }
+
+  private Note parse(NoteOwner owner, FileVersion version, Note like) throws IOException {
+    BlobFolder.Source file =
+        () -> find(owner).orElseThrow(() -> new NoSuchFileException(".git")).open(version.blob());
     try {
-      return owner.readEarlier(
-          blob.name(),
-          () -> find(owner).orElseThrow(() -> new NoSuchFileException(".git")).open(blob));
+      if (NoteFormat.of(version.file()) != NoteFormat.TEXT) {
+        return owner.readEarlier(version.blob().name(), file);
+      }
+      String id = version.checkpoint().id();
+      Path sidecar = outputsOf(owner).of(id).orElse(null);
+      Note known =
+          sidecar == null ? like : owner.readEarlier(id, () -> Files.newInputStream(sidecar));
+      try (InputStream markdown = file.open()) {
+        return TextReader.merge(TextDocument.read(markdown), known, sidecar != null);
+      }
     } catch (ApiException damaged) {
       throw NOTE_UNREADABLE.because("That revision cannot be read. " + damaged.getMessage());
     }
+  }
+
+  private RevisionOutputs outputsOf(NoteOwner owner) {
+    return new RevisionOutputs(notebook.sidecars().revisionsOf(owner.summary().id()));
   }
 
   /**
@@ -109,9 +155,7 @@ public final class Revisions {
    * revision's id, or nothing if the note is as it was in the last.
    */
   public synchronized Optional<String> save(NoteId noteId, String message, String user) {
-    if (message.isBlank() || message.length() > MAX_MESSAGE_LENGTH || message.contains("\0")) {
-      throw BAD_REQUEST.because("A revision needs a name, of at most 10,000 characters.");
-    }
+    checkMessage(message);
     NoteOwner owner = notebook.owner(noteId);
     if (!FileId.carries(owner.location(), noteId)
         && notebook
@@ -123,10 +167,33 @@ public final class Revisions {
     }
     return withGit(
         () -> {
-          try (NoteOwner.Content content = owner.savedContent()) {
+          try (SavedContent content = owner.savedContent()) {
             Optional<String> saved = commit(owner, content, message, user);
             saved.ifPresent(id -> owner.revisionSaved());
             return saved;
+          }
+        });
+  }
+
+  static void checkMessage(String message) {
+    if (message.isBlank() || message.length() > MAX_MESSAGE_LENGTH || message.contains("\0")) {
+      throw BAD_REQUEST.because("A revision needs a name, of at most 10,000 characters.");
+    }
+  }
+
+  /** Returns the top of the repository that the notes folder is in. */
+  Optional<Path> repositoryOfFolder() {
+    Path root = notebook.root();
+    // The usual cases are answered without loading JGit.
+    if (Files.exists(root.resolve(".git"))) {
+      return Optional.of(root);
+    } else if (!chosenFolder) {
+      return Optional.empty();
+    }
+    return withGit(
+        () -> {
+          try (WorkTree tree = WorkTree.around(root.resolve("any"), root, true).orElse(null)) {
+            return Optional.ofNullable(tree).map(WorkTree::top);
           }
         });
   }
@@ -186,17 +253,31 @@ public final class Revisions {
   }
 
   private Optional<String> commit(
-      NoteOwner owner, NoteOwner.Content content, String message, String user) throws IOException {
+      NoteOwner owner, SavedContent content, String message, String user) throws IOException {
     Optional<WorkTree> found = WorkTree.around(content.location(), notebook.root(), chosenFolder);
     try (WorkTree tree = found.isPresent() ? found.get() : WorkTree.create(notebook.root())) {
+      List<FileVersion> versions = versions(owner, tree);
       List<Path> oldPaths =
-          versions(owner, tree).stream()
+          versions.stream()
               .map(FileVersion::file)
               .distinct()
               .filter(file -> !file.equals(content.location()) && Files.notExists(file))
               .toList();
       WorkTree.FileUpdate update = new WorkTree.FileUpdate(content, oldPaths);
-      return tree.commit(update, message.strip(), user);
+      Optional<String> commit = tree.commit(update, message.strip(), user);
+      FileChannel sidecar = content.sidecar().orElse(null);
+      if (sidecar != null && commit.isPresent()) {
+        outputsOf(owner).put(commit.get(), sidecar);
+      } else if (sidecar != null && !versions.isEmpty()) {
+        String id = Digest.of(UUID.randomUUID().toString()).substring(0, 40);
+        Checkpoint checkpoint = new Checkpoint(id, message.strip(), user, System.currentTimeMillis());
+        RevisionOutputs.Uncommitted revision =
+            new RevisionOutputs.Uncommitted(checkpoint, versions.get(0).blob().name());
+        if (outputsOf(owner).putIfChanged(revision, sidecar, versions.get(0).checkpoint().id())) {
+          return Optional.of(id);
+        }
+      }
+      return commit;
     }
   }
 
@@ -214,13 +295,37 @@ public final class Revisions {
       Optional<NoteId> resident = residentOwning(version, tree);
       // Zeppelin's upgrade leaves the old file beside the new, and it is this note's past.
       boolean copy = !FileId.isOld(file) && resident.isPresent();
+      boolean converted =
+          resident.isEmpty()
+              && !FileId.isOld(file)
+              && NoteFormat.of(location).siblingOf(file).equals(location)
+              && Files.notExists(file);
       if (resident.equals(Optional.of(id))
+          || converted
           || (FileId.carries(location, id) && FileId.carries(file, id) && !copy)) {
         versions.merge(
             version.checkpoint(), version, (one, other) -> FileId.isOld(one.file()) ? other : one);
       }
     }
-    return List.copyOf(versions.values());
+    return withUncommitted(new ArrayList<>(versions.values()), owner);
+  }
+
+  /** Puts each revision that has only new outputs after the commit whose Markdown it has. */
+  private List<FileVersion> withUncommitted(List<FileVersion> versions, NoteOwner owner)
+      throws IOException {
+    for (RevisionOutputs.Uncommitted revision : outputsOf(owner).uncommitted()) {
+      Checkpoint checkpoint = revision.checkpoint();
+      versions.stream()
+          .filter(each -> each.blob().name().equals(revision.blob()))
+          .filter(each -> each.checkpoint().time() <= checkpoint.time())
+          .findFirst()
+          .ifPresent(
+              base ->
+                  versions.add(
+                      versions.indexOf(base),
+                      new FileVersion(checkpoint, base.file(), base.blob(), true)));
+    }
+    return versions;
   }
 
   /**
@@ -232,7 +337,7 @@ public final class Revisions {
     Optional<NoteId> resident = notebook.find(file).map(owner -> owner.summary().id());
     if (version.byAloft() && resident.filter(id -> !FileId.carries(file, id)).isPresent()) {
       for (NoteId named : FileId.candidates(file)) {
-        if (notebook.find(named).isPresent() && named.equals(FileId.inside(version.blob(), tree))) {
+        if (notebook.find(named).isPresent() && named.equals(FileId.inside(file, version.blob(), tree))) {
           return Optional.empty();
         }
       }

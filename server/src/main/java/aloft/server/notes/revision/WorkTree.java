@@ -1,5 +1,6 @@
 package aloft.server.notes.revision;
 
+import aloft.server.notes.notebook.SavedContent;
 import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
 
 import aloft.server.notes.notebook.NoteOwner;
@@ -109,7 +110,7 @@ record WorkTree(Path top, Repository repository) implements AutoCloseable {
   }
 
   /** One file's new content, and the places that it has left. */
-  record FileUpdate(NoteOwner.Content content, List<Path> oldPaths) {}
+  record FileUpdate(SavedContent content, List<Path> oldPaths) {}
 
   /** Returns the commit's id, or nothing if there is nothing new. */
   Optional<String> commit(FileUpdate update, String message, String user) throws IOException {

@@ -1,5 +1,6 @@
 package aloft.server.notes.search;
 
+import aloft.server.notes.model.NoteFormat;
 import static aloft.server.platform.ApiException.Reason.INSUFFICIENT_STORAGE;
 
 import aloft.server.notes.model.Note;
@@ -220,6 +221,7 @@ public final class Search implements AutoCloseable {
     return owner.stamp().modifiedNanos()
         + " "
         + owner.stamp().size()
+        + (owner.summary().format() == NoteFormat.TEXT ? " " + owner.outputsStamp() : "")
         + " "
         + owner.summary().path();
   }

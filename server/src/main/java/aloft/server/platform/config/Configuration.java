@@ -74,6 +74,7 @@ public record Configuration(Path folder, Map<Option, String> given, Map<String, 
         switch (option.kind) {
           case NUMBER -> text.matches("[0-9]{1,9}") ? "" : "a whole number";
           case FLAG -> text.matches("(?i)true|false") ? "" : "true or false";
+          case NOTE_FORMAT -> text.matches("(?i)text|zpln") ? "" : "text or zpln";
           case SEPARATION ->
               Separation.spellings().contains(text.toLowerCase(Locale.ROOT))
                   ? ""

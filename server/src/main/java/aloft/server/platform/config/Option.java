@@ -33,6 +33,7 @@ public enum Option {
   OIDC_CONFIRMATION_HOURS("oidc.confirmationHours", Kind.NUMBER, "24"),
 
   NOTES_FOLDER("notes.folder", Kind.TEXT, ""),
+  NOTES_FORMAT("notes.format", Kind.NOTE_FORMAT, "zpln"),
   SHARE_NEW_NOTES("notes.shareNew", Kind.FLAG, "false"),
   DEFAULT_SETTING("notes.defaultSetting", Kind.TEXT, "spark"),
 
@@ -67,6 +68,7 @@ public enum Option {
     SECRET,
     NUMBER,
     FLAG,
+    NOTE_FORMAT,
     SEPARATION
   }
 

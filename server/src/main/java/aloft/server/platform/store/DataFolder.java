@@ -141,6 +141,11 @@ public final class DataFolder implements Closeable {
     return root.resolve(BLOBS);
   }
 
+  /** The outputs of text notes, which no other file holds. */
+  public Path sidecars() {
+    return root.resolve("text-notes");
+  }
+
   public Path fullTexts() {
     return root.resolve("output");
   }

@@ -1,6 +1,9 @@
 package aloft.server.api.socket;
 
 import aloft.server.execution.run.CallHistory;
+import aloft.server.api.service.Organizer;
+import aloft.server.notes.revision.GitStatus;
+import aloft.server.notes.revision.GitSync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aloft.server.api.routes.AlertRoutes;
@@ -30,7 +33,10 @@ class MessageTypesTest {
             AlertRoutes.DestinationInfo.class,
             CallHistory.CallInfo.class,
             Difference.class,
-            Plan.class);
+            GitStatus.class,
+GitSync.SyncResult.class,
+Organizer.Converted.class,
+Plan.class);
     if (Boolean.getBoolean("regenerate")) {
       Files.writeString(GENERATED, current);
     }

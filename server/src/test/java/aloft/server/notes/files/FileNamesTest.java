@@ -79,7 +79,7 @@ class FileNamesTest {
 
     Map<NoteId, NoteFile> found = folder().scan();
     for (NoteFile each : found.values()) {
-      each.write(TestNotes.folder(root).read(each));
+      TestNotes.folder(root).storage(each).write(TestNotes.folder(root).read(each));
     }
 
     assertThat(folder().scan()).isEqualTo(found);
@@ -115,7 +115,7 @@ class FileNamesTest {
     Path old = put("2ABCDEFGH/note.json", "Team/Sales", "2ABCDEFGH");
     NoteFile file = folder().scan().get(new NoteId("2ABCDEFGH"));
     Note note = TestNotes.folder(root).read(file);
-    file.write(new Edit.SetText(new ParagraphId("p"), "edited").applyTo(note).next());
+    TestNotes.folder(root).storage(file).write(new Edit.SetText(new ParagraphId("p"), "edited").applyTo(note).next());
     assertThat(Json.MAPPER.readTree(old).path("name").asString()).isEqualTo("Team/Sales");
 
     folder().move(file, new NotePath("/Moved"));

@@ -1,5 +1,6 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.model.NoteFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,8 +58,8 @@ class JournalTest {
     folder = TestNotes.folder(temporary.resolve("notes"));
     List<Paragraph> one = List.of(Paragraph.of(new ParagraphId("p"), "saved", Display.DEFAULT));
     note = Note.of(NoteId.random(), new NotePath("/a/b"), Interpreters.DEFAULT, one);
-    file = folder.fileFor(note.id(), note.path());
-    stamp = file.write(note);
+    file = folder.fileFor(note.id(), note.path(), NoteFormat.ZPLN);
+    stamp = folder.storage(file).write(note);
   }
 
   @AfterEach
@@ -114,12 +115,14 @@ class JournalTest {
       editAtRandom(random);
       if (crash != Crash.BEFORE_SAVING) {
         long mark = journal.mark();
-        FileStamp next = file.stage(note);
+        PendingSave save = new PendingSave();
+ folder.storage(file).stage(note, save);
+ FileStamp next = save.stamp();
         editAtRandom(random);
         journal.expect(note, next);
         if (crash != Crash.BEFORE_THE_RENAME) {
           stamp = next;
-          file.commit();
+          save.commit();
         }
         if (crash == Crash.AFTER_SAVING) {
           journal.saved(note.id(), mark, next);

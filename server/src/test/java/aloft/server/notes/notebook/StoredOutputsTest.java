@@ -1,5 +1,6 @@
 package aloft.server.notes.notebook;
 
+import aloft.server.notes.model.NoteFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -180,8 +181,8 @@ class StoredOutputsTest {
     // The file goes back to what it was before the runs, as the journal would find it.
     Note start = emptyNote();
     NoteFolder folder = TestNotes.folder(notes);
-    Note stored = folder.read(folder.fileFor(ID, start.path()));
-    new Journal(database).record(start, stored, folder.fileFor(ID, start.path()).write(start));
+    Note stored = folder.read(folder.fileFor(ID, start.path(), NoteFormat.ZPLN));
+    new Journal(database).record(start, stored, folder.storage(folder.fileFor(ID, start.path(), NoteFormat.ZPLN)).write(start));
 
     assertShowsTheSame(restart().note(), plain);
   }
