@@ -9,6 +9,7 @@ import { moment } from "../ui/format";
 import { Notice } from "../ui/Notice";
 import { Pending } from "../ui/Pending";
 import { noteAddress, revisionAddress, revisionAt, useAddress } from "../ui/route";
+import { FormatLine } from "./FormatLine";
 import { saveRevision, subjectOf, useRevisions } from "./revisions";
 
 export default function HistoryPanel() {
@@ -26,7 +27,7 @@ export default function HistoryPanel() {
       )}
       {revisions?.length === 0 && (
         <Notice icon={History} title="No revisions yet">
-          <p>A revision keeps the note and its outputs as they are, in git.</p>
+          <p>A revision keeps the note and its outputs as they are.</p>
         </Notice>
       )}
       {!!revisions?.length && (
@@ -54,6 +55,7 @@ export default function HistoryPanel() {
           ))}
         </ol>
       )}
+      <FormatLine />
     </div>
   );
 }

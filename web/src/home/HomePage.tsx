@@ -10,6 +10,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { useDeferredValue, useMemo } from "react";
+import { GitButton } from "../git/GitButton";
 import { useServer } from "../server/connection";
 import { isInTrash } from "../server/paths";
 import type { Requester } from "../server/useConnection";
@@ -52,6 +53,7 @@ export function HomePage() {
           <a className="button quiet" href={FILES_ADDRESS}>
             <Folder /> Files
           </a>
+          <GitButton notes={notes} />
           <a className="button quiet" href={RUNNING_ADDRESS}>
             <Activity /> Running
           </a>

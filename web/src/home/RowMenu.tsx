@@ -1,4 +1,5 @@
-import { ArchiveRestore, Copy, Pencil, Trash2 } from "lucide-react";
+import { ArchiveRestore, Copy, FileCode, Pencil, Trash2 } from "lucide-react";
+import { convert, FORMAT_NAMES, otherFormat } from "../git/formats";
 import type { Requester } from "../server/useConnection";
 import { ExportItem } from "../ui/ExportItem";
 import { Menu, MenuItem, MenuSeparator } from "../ui/Menu";
@@ -19,6 +20,7 @@ export function RowMenu({ row, inTrash, request }: Props) {
     ask(request, note ? { kind: "move", ...note } : { kind: "moveFolder", folder: row.key });
   const remove = () =>
     ask(request, { kind: "delete", noteIds: idsOf(notesOf(row)), what: describeNotes(row) });
+  const targets = [...new Set(notesOf(row).map(({ format }) => otherFormat(format)))];
   return (
     <Menu label={`Actions for ${row.name}`}>
       {mayArrange &&
@@ -37,6 +39,9 @@ export function RowMenu({ row, inTrash, request }: Props) {
           <ExportItem {...note} />
         </>
       )}
+      {mayArrange && !inTrash && targets.map((format) => (
+        <MenuItem key={format} icon={FileCode} label={`Store as ${FORMAT_NAMES[format]}`} onSelect={() => convert(note || { folder: row.key }, format)} />
+      ))}
       {mayArrange && (
         <>
           <MenuSeparator />

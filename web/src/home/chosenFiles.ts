@@ -4,7 +4,7 @@ export interface ChosenFile {
   readonly folder: string;
 }
 
-export const NOTE_EXTENSIONS = ".zpln,.json,.ipynb,.md,.dbc,.py,.python,.scala,.sql,.r";
+export const NOTE_EXTENSIONS = ".zpln,.json,.ipynb,.md,.markdown,.dbc,.py,.python,.scala,.sql,.r";
 
 /** These hold a program's own files, such as `.git` and `.ipynb_checkpoints`. */
 const IGNORED = /^(\..*|node_modules|__pycache__|__MACOSX)$/;

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
       BackupCommands.BackupCommand.class,
       BackupCommands.RestoreCommand.class,
       RunNote.class,
+      ConvertNote.class,
       Install.class,
       OfferWorker.class,
       Doctor.class,

@@ -1,5 +1,6 @@
 package aloft.server.app.headless;
 
+import java.util.function.Function;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.server.execution.launch.machine.Installation;
@@ -38,6 +39,15 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
    * new. The listener hears what could not be carried over from the file.
    */
   public Note read(Consumer<String> warnings) {
+    return withNote(
+        imported -> {
+          imported.warnings().forEach(warnings);
+          return toRun(imported);
+        });
+  }
+
+  /** Hands the file's note to the action. Its large outputs last only until that returns. */
+  <T> T withNote(Function<ImportedNote, T> action) {
     if (Files.isDirectory(input) || !Files.isReadable(input)) {
       throw BAD_REQUEST.because("There is no note file to read at " + input + ".");
     }
@@ -48,10 +58,7 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
             String.valueOf(input.getFileName()),
             file,
             new NoteImport.Options(new BlobStore(scratch), input.toString(), engine),
-            read -> {
-              read.only().warnings().forEach(warnings);
-              return toRun(read.only());
-            });
+            read -> action.apply(read.only()));
       } finally {
         Files.delete(scratch);
       }
@@ -68,14 +75,19 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
         ((ObjectNode) entry).setAll((ObjectNode) Blob.inline(entry, "A paragraph's output"));
       }
     }
-    Note note = imported.toNote(imported.path());
-    // Its code may name it.
-    String id = Json.text(file, "id");
-    return note.at(id.matches("[A-Za-z0-9-]{1,40}") ? new NoteId(id) : note.id(), note.path())
+    Note note = withOwnId(imported);
+    return note
         .withParagraphs(
             note.paragraphs().stream()
                 .map(each -> each.display().enabled() ? each.unrun() : each)
                 .toList());
+  }
+
+  /** The note keeps the id in its file, since its code may name it. */
+  static Note withOwnId(ImportedNote imported) {
+    Note note = imported.toNote(imported.path());
+    String id = Json.text(imported.file(), "id");
+    return id.matches("[A-Za-z0-9-]{1,40}") ? note.at(new NoteId(id), note.path()) : note;
   }
 
   /** Refuses before the run what would otherwise lose its result. */
@@ -86,9 +98,13 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
     } else if (!FORMATS.contains(format(file)) || Files.isDirectory(file)) {
       throw BAD_REQUEST.because("--output has to name a .zpln, .ipynb or .html file.");
     }
+    checkWritable(file, input);
+  }
+
+  static void checkWritable(Path file, Path input) {
     try {
       if (Files.exists(file) && Files.isSameFile(file, input)) {
-        throw BAD_REQUEST.because("--output names the note that is run. Choose another file.");
+        throw BAD_REQUEST.because("The file to write is the note that is read. Choose another file.");
       }
       Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
       Files.delete(Files.createFile(staged(file)));
@@ -97,7 +113,7 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
     }
   }
 
-  private static String format(Path file) {
+  static String format(Path file) {
     String name = file.toString().toLowerCase(Locale.ROOT);
     return name.substring(name.lastIndexOf('.') + 1);
   }
@@ -122,6 +138,10 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
               NoteJson.toFile(
                   NoteJson.copy(executed, executed.path()).at(executed.id(), executed.path()));
         };
+    replace(file, content);
+  }
+
+  static void replace(Path file, ByteWriter content) throws IOException {
     Path staged = staged(file);
     try {
       try (OutputStream out = Files.newOutputStream(staged)) {

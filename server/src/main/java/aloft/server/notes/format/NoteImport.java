@@ -1,5 +1,10 @@
 package aloft.server.notes.format;
 
+import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
+import aloft.server.notes.text.TextDocument;
+import aloft.server.notes.text.TextReader;
+import java.util.regex.Pattern;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static aloft.server.platform.ApiException.Reason.ENGINE_REQUIRED;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -74,7 +79,7 @@ public final class NoteImport {
       throws IOException {
     return switch (extension(fileName)) {
       case "dbc" -> readArchive(content, options, action);
-      case "py", "python", "scala", "sql", "r" -> {
+      case "md", "markdown", "py", "python", "scala", "sql", "r" -> {
         byte[] bytes = content.readNBytes(MAX_SOURCE_BYTES + 1);
         if (bytes.length > MAX_SOURCE_BYTES) {
           throw HeapGuard.tooLarge(options.subject());
@@ -129,6 +134,9 @@ public final class NoteImport {
 
   /** In an archive, and once it is unpacked, a file named for its language holds JSON. */
   private static ImportedNote fromBytes(String fileName, byte[] bytes, Options options) {
+    if (extension(fileName).matches("md|markdown")) {
+      return fromMarkdown(fileName, text(bytes, options.subject()));
+    }
     String language = SourceNotebook.LANGUAGES.get(extension(fileName));
     if (language == null && !extension(fileName).equals("ipynb")) {
       throw BAD_REQUEST.because(options.subject() + " is not a notebook.");
@@ -139,15 +147,24 @@ public final class NoteImport {
     }
     ObjectNode notebook =
         SourceNotebook.read(text, language)
+            .or(() -> ScriptLanguage.ofExtension(extension(fileName)).flatMap(script -> PercentScriptReader.read(text, script)))
             .orElseThrow(
                 () ->
                     BAD_REQUEST.because(
                         options.subject()
                             + " is a plain script, and not a notebook. A Databricks source file"
-                            + " starts with the comment \"Databricks notebook source\"."));
+                            + " starts with the comment \"Databricks notebook source\", and a cell of a percent script with the comment \"%%\"."));
     // Fabric gives each notebook a folder, and the same name to every file.
     String name = fileName.replaceFirst("(?i)\\.Notebook/notebook-content(?=\\.\\w+$)", "");
     return fromJson(name, notebook, options);
+  }
+
+  private static ImportedNote fromMarkdown(String fileName, String text) {
+    TextDocument document = new TextDocument(text);
+    String name = stem(fileName).replaceFirst("(?<=.)" + Pattern.quote("_" + document.id()) + "$", "");
+    NotePath path = NotePath.tidied(name).outOfTrash();
+    Note note = TextReader.read(document, new NoteId(document.id()), path);
+    return new ImportedNote(path, NoteJson.write(note), List.of());
   }
 
   /** Returns the text with no byte order mark, and with line feeds at its lines' ends. */
@@ -203,6 +220,6 @@ public final class NoteImport {
   }
 
   static String stem(String fileName) {
-    return fileName.replaceFirst("(?i)\\.(ipynb|zpln|json|md|py|python|scala|sql|r|dbc)$", "");
+    return fileName.replaceFirst("(?i)\\.(ipynb|zpln|json|md|markdown|py|python|scala|sql|r|dbc)$", "");
   }
 }

@@ -155,6 +155,9 @@ record FrontMatter(List<String> lines, ObjectNode values) {
   List<String> linesFor(Note note) {
     ObjectNode wanted =
         Json.object().put(MARKER, VERSION).put(ID, note.id().value()).setAll(settingsOf(note));
+    if (note.id().isMadeUp() && !values.has(ID)) {
+      wanted.remove(ID);
+    }
     List<String> yaml = new ArrayList<>();
     if (!lines.isEmpty()) {
       yaml.addAll(lines.subList(1, lines.size() - 1));

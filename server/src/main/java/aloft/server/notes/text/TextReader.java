@@ -59,10 +59,9 @@ public final class TextReader {
     List<Paragraph> paragraphs = new ArrayList<>();
     for (int index = 0; index < blocks.size(); index++) {
       BlockContent block = blocks.get(index);
-      Paragraph fresh = Paragraph.of(new ParagraphId(""), block.text(), block.display());
       paragraphs.add(
           matches[index] == ParagraphMatcher.NONE
-              ? merge(block, newId(block), fresh, true)
+              ? newParagraph(block, newId(block))
               : merge(block, known.paragraphs().get(matches[index])));
     }
     int lastMatch = Arrays.stream(matches).max().orElse(ParagraphMatcher.NONE);
@@ -90,16 +89,20 @@ public final class TextReader {
     return new ParagraphId(id);
   }
 
-  private Paragraph merge(BlockContent block, Paragraph known) {
-    return merge(block, known.id(), known, !block.text().equals(known.text()));
+  static Paragraph newParagraph(BlockContent block, ParagraphId id) {
+    return new TextReader(false).merge(block, Paragraph.of(id, block.text(), block.display()), true);
   }
 
-  private Paragraph merge(BlockContent block, ParagraphId id, Paragraph known, boolean newText) {
+  private Paragraph merge(BlockContent block, Paragraph known) {
+    return merge(block, known, !block.text().equals(known.text()));
+  }
+
+  private Paragraph merge(BlockContent block, Paragraph known, boolean newText) {
     boolean prose = Prose.isMarkdown(block.text());
     // Prose is there to be read, so it is drawn without waiting for a run.
     boolean drawn = prose && newText;
     return new Paragraph(
-        id,
+        known.id(),
         block.text(),
         0,
         prose && !newText

@@ -1,5 +1,9 @@
 package aloft.server.notes.text;
 
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import aloft.server.platform.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +27,9 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 public final class Yaml {
   /** The value of a top-level key, and the lines that the two take. */
   record Entry(String key, JsonNode value, int start, int end) {}
+
+  private static final Pattern NEEDS_ESCAPES =
+      Pattern.compile("\\\\[^\"\\\\]|[\\p{Cc}\\p{Zl}\\p{Zp}\\uFEFF]");
 
   private Yaml() {}
 
@@ -81,17 +88,27 @@ public final class Yaml {
           .addAll(sequence.getValue().stream().map(Yaml::toJson).toList());
     }
     ScalarNode scalar = (ScalarNode) node;
-    return scalar.isPlain() && scalar.getValue().matches("true|false|0|-?[1-9]\\d{0,17}")
+    boolean mayBeTyped = scalar.isPlain() || !scalar.getTag().equals(Tag.STR);
+    return mayBeTyped && scalar.getValue().matches("true|false|0|-?[1-9]\\d{0,17}")
         ? Json.MAPPER.readTree(scalar.getValue())
         : Json.object().stringNode(scalar.getValue());
   }
 
   public static List<String> write(ObjectNode tree) {
-    DumpSettings settings =
-        DumpSettings.builder().setDefaultFlowStyle(FlowStyle.BLOCK).setSplitLines(false).build();
-    return new Dump(settings)
-        .dumpToString(Json.MAPPER.treeToValue(tree, Object.class))
-        .lines()
-        .toList();
+    List<String> lines = new ArrayList<>();
+    tree.forEachEntry(
+        (key, value) -> {
+          // Only double quotes keep line ends and control characters as they are.
+          boolean escapes = NEEDS_ESCAPES.matcher(value.toString()).find();
+          DumpSettings settings =
+              DumpSettings.builder()
+                  .setDefaultFlowStyle(FlowStyle.BLOCK)
+                  .setDefaultScalarStyle(escapes ? ScalarStyle.DOUBLE_QUOTED : ScalarStyle.PLAIN)
+                  .setSplitLines(false)
+                  .build();
+          Object pair = Map.of(key, Json.MAPPER.treeToValue(value, Object.class));
+          new Dump(settings).dumpToString(pair).lines().forEach(lines::add);
+        });
+    return lines;
   }
 }

@@ -58,7 +58,11 @@ class JournalTest {
     folder = TestNotes.folder(temporary.resolve("notes"));
     List<Paragraph> one = List.of(Paragraph.of(new ParagraphId("p"), "saved", Display.DEFAULT));
     note = Note.of(NoteId.random(), new NotePath("/a/b"), Interpreters.DEFAULT, one);
-    file = folder.fileFor(note.id(), note.path(), NoteFormat.ZPLN);
+    store(NoteFormat.ZPLN);
+  }
+
+  private void store(NoteFormat format) throws IOException {
+    file = folder.fileFor(note.id(), note.path(), format);
     stamp = folder.storage(file).write(note);
   }
 
@@ -105,6 +109,14 @@ class JournalTest {
     journal = new Journal(database);
     journal.recover(folder);
     return folder.scan().values();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyChangeOfATextNoteOutlivesACrash(Crash crash) throws IOException {
+    folder.delete(file);
+    store(NoteFormat.TEXT);
+    everyChangeOutlivesACrash(crash);
   }
 
   @ParameterizedTest
