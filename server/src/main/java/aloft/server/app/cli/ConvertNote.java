@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -28,17 +28,13 @@ final class ConvertNote implements Callable<Integer> {
       description = "A .md, .zpln or .ipynb file, or a percent script in .py, .scala or .R.")
   private Path output = Path.of("");
 
-  @Option(
-      names = "--engine",
-      paramLabel = "spark|jdbc",
-      description = "What runs the SQL of a notebook that does not say.")
-  private @Nullable String engine;
+  @Mixin private final EngineOption engine = new EngineOption();
 
   @Override
   public Integer call() {
     PrintWriter errors = new PrintWriter(System.err, true, UTF_8);
     try {
-      new NoteConverter(input, output, Optional.ofNullable(engine).map(Engine::named))
+      new NoteConverter(input, output, engine.chosen())
           .convert()
           .forEach(remark -> errors.println("aloft: " + remark));
       return ExitCode.OK;

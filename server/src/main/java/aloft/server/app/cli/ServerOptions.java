@@ -29,7 +29,7 @@ final class ServerOptions {
   @CommandLine.Option(
       names = "--notes",
       paramLabel = "DIR",
-      description = "The folder of .zpln files. Default: <data>/notebook")
+      description = "The folder of note files. Default: <data>/notebook")
   private @Nullable Path notes;
 
   private @Nullable ZeppelinConf files;

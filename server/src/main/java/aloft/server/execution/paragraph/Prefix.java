@@ -1,5 +1,6 @@
 package aloft.server.execution.paragraph;
 
+import aloft.server.notes.model.LineMagics;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.api.RunFailure.Position;
@@ -23,21 +24,12 @@ public record Prefix(String name, Map<String, String> properties, String code, P
   private static final Pattern NAME =
       Pattern.compile("[\\s\\uFEFF]*+%([\\w-]++(?:\\.\\w++)*+)", Pattern.UNICODE_CHARACTER_CLASS);
 
-  /** The line magics that IPython's cells often start with. The page's prefix.ts has them too. */
-  private static final Set<String> LINE_MAGICS =
-      Set.of(
-          """
-          alias autoreload cat cd config debug env history load load_ext ls lsmagic matplotlib
-          mkdir pdb pip precision prun pwd pylab reload_ext reset run set_env store time timeit who whos xmode\
-          """
-              .split("\\s"));
-
   /** In a Python note, a line magic is code, unless an interpreter has the same name. */
   public static Prefix parse(String text, Interpreters note, List<Settings.Outline> settings) {
     Matcher name = NAME.matcher(text);
     boolean isMagic =
         name.lookingAt()
-            && LINE_MAGICS.contains(name.group(1))
+            && LineMagics.NAMES.contains(name.group(1))
             && Target.lookUp(name.group(1), note, settings).isEmpty()
             && Target.lookUp("", note, settings)
                 .filter(usual -> usual.language(settings).equals("python"))

@@ -10,13 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 /** A save whose files are written, but are not in place yet. Closing it discards what is left. */
 public final class PendingSave implements Closeable {
-  private final List<StagedFile> files = new ArrayList<>();
+  private final List<NextContent> files = new ArrayList<>();
   private final List<Path> outdated = new ArrayList<>();
   private FileStamp stamp = FileStamp.MISSING;
 
   /** Files are put in place in the order in which they are added. */
   void add(Path staged, Path target, ByteWriter content) throws IOException {
-    files.add(StagedFile.write(staged, target, content));
+    files.add(NextContent.write(staged, target, content));
   }
 
   void addNoteFile(NoteFile file, ByteWriter content) throws IOException {
@@ -39,14 +39,14 @@ public final class PendingSave implements Closeable {
 
   /** Waits until the disk has the new content. */
   public void sync() throws IOException {
-    for (StagedFile file : files) {
+    for (NextContent file : files) {
       file.sync();
     }
   }
 
   /** Puts the files in place, and waits until the disk has their names. */
   public void commit() throws IOException {
-    for (StagedFile file : files) {
+    for (NextContent file : files) {
       file.moveIntoPlace();
       PrivateFiles.sync(file.target().resolveSibling(""));
     }
@@ -54,7 +54,7 @@ public final class PendingSave implements Closeable {
 
   /** The same without waiting, for a new note, which replaces nothing. */
   void commitUnsynced() throws IOException {
-    for (StagedFile file : files) {
+    for (NextContent file : files) {
       file.moveIntoPlace();
     }
   }
@@ -67,7 +67,7 @@ public final class PendingSave implements Closeable {
   }
 
   public void discard() throws IOException {
-    for (StagedFile file : files) {
+    for (NextContent file : files) {
       file.discard();
     }
   }

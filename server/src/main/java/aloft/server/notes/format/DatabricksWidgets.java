@@ -1,5 +1,6 @@
 package aloft.server.notes.format;
 
+import aloft.server.notes.model.DeclaredForms;
 import static java.util.stream.Collectors.joining;
 
 import aloft.api.Form;
@@ -86,6 +87,7 @@ final class DatabricksWidgets {
     if (!widgets.forms.isEmpty()) {
       FormsJson.NOTE.write(
           new Forms(List.copyOf(widgets.forms.values()), widgets.answers, List.of()), file);
+      Json.child(file, NoteJson.EXTENSION).set(DeclaredForms.KEY, DeclaredForms.toJson(widgets.forms.values()));
     }
   }
 

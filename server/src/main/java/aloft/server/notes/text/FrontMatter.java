@@ -1,5 +1,6 @@
 package aloft.server.notes.text;
 
+import aloft.server.notes.model.DeclaredForms;
 import aloft.server.notes.model.Forms;
 import aloft.server.notes.model.Interpreters;
 import aloft.server.notes.model.Note;
@@ -101,12 +102,17 @@ record FrontMatter(List<String> lines, ObjectNode values) {
       }
       extension.set(SCHEDULE, schedule);
     }
+    JsonNode declared = values.path(DeclaredForms.KEY);
+    boolean redeclared = !declared.equals(DeclaredForms.of(note));
+    if (redeclared) {
+      extension.set(DeclaredForms.KEY, declared.isObject() ? declared : Json.object());
+    }
     return new Note(
         note.id(),
         note.path(),
         interpreters(),
         note.paragraphs(),
-        forms,
+        redeclared ? DeclaredForms.addTo(forms, declared) : forms,
         note.bindings(),
         report,
         stored);
@@ -133,6 +139,7 @@ record FrontMatter(List<String> lines, ObjectNode values) {
     ObjectNode settings = Json.object().put(INTERPRETER, note.interpreters().defaultSetting());
     new TreeMap<>(note.interpreters().aliases()).forEach(settings.putObject(ALIASES)::put);
     settings.put(REPORT, note.opensAsReport());
+    settings.set(DeclaredForms.KEY, DeclaredForms.of(note));
     ObjectNode forms = settings.putObject(FORMS);
     new TreeMap<>(note.forms().entered())
         .forEach(

@@ -135,6 +135,19 @@ class NoteConverterTest {
   }
 
   @Test
+  void theWidgetsOfADatabricksNotebookStayInMarkdown() throws IOException {
+    Files.writeString(
+        folder.resolve("a.sql"),
+        "-- Databricks notebook source\nCREATE WIDGET TEXT n DEFAULT '007';\nselect :n");
+
+    convert("a.sql", "a.md");
+    convert("a.md", "a.zpln");
+
+    assertThat(Json.MAPPER.readTree(content("a.zpln")).at("/noteForms/n/defaultValue").asString())
+        .isEqualTo("007");
+  }
+
+  @Test
   void aCommentInAScriptThatJupytextDidNotWriteStaysAComment() throws IOException {
     Files.writeString(folder.resolve("a.py"), "# %%\n# rm -r old\nx = 1\n");
     convert("a.py", "a.md");

@@ -11,9 +11,9 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 /** A file's next content, in a hidden file beside it. */
-record StagedFile(Path staged, Path target) {
-  static StagedFile write(Path staged, Path target, ByteWriter content) throws IOException {
-    StagedFile file = new StagedFile(staged, target);
+record NextContent(Path staged, Path target) {
+  static NextContent write(Path staged, Path target, ByteWriter content) throws IOException {
+    NextContent file = new NextContent(staged, target);
     boolean written = false;
     try {
       Files.createDirectories(target.resolveSibling(""));
