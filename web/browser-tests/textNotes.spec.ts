@@ -22,7 +22,9 @@ test("a Markdown note is committed, changed by one line, and pushed", async ({ p
   await page.getByLabel("Name of the revision").fill("First");
   await button(page, "Save revision").click();
   await expect(page.getByRole("link", { name: "First" })).toBeVisible();
-  expect(git("show", "--format=")).toMatch(/\+# Sales\n\+\n\+```sql id=\S+\n\+select 6 \* 7 as answer\n\+```\n$/);
+  expect(git("show", "--format=")).toMatch(
+    /\+# Sales\n\+\n\+```sql id=\S+\n\+select 6 \* 7 as answer\n\+```\n$/,
+  );
 
   await code(paragraph(page, 1)).click();
   await page.keyboard.press("End");
@@ -43,5 +45,6 @@ test("a Markdown note is committed, changed by one line, and pushed", async ({ p
   await button(page, "Push").click();
   await expect(page.getByText("Pushed 2 commits.")).toBeVisible();
   expect(git("-C", remote, "log", "--format=%s", "master")).toBe("Rename the column\nFirst\n");
-  await page.screenshot({ path: "/tmp/git1.png" }); await page.emulateMedia({colorScheme:"dark"}); await page.screenshot({ path: "/tmp/git2.png" });
+
+
 });

@@ -43,6 +43,16 @@ export type DestinationInfo = {
   readonly problem: string;
 };
 
+export type CallInfo = {
+  readonly id: string;
+  readonly noteId: NoteId;
+  readonly user: string;
+  readonly status: Status;
+  readonly startedAt: number;
+  readonly endedAt: number;
+  readonly message: string;
+};
+
 export type Difference = {
   readonly paragraphId: ParagraphId;
   readonly number: number;
@@ -50,6 +60,25 @@ export type Difference = {
   readonly earlierTitle: string;
   readonly aspects: ReadonlyArray<Aspect>;
   readonly lines: ReadonlyArray<DiffLine>;
+};
+
+export type GitStatus = {
+  readonly branch: string;
+  readonly hasRemote: boolean;
+  readonly upstream: string;
+  readonly ahead: number;
+  readonly behind: number;
+  readonly changes: ReadonlyArray<UncommittedFile>;
+};
+
+export type SyncResult = {
+  readonly commits: number;
+  readonly remarks: ReadonlyArray<string>;
+};
+
+export type Converted = {
+  readonly count: number;
+  readonly failures: ReadonlyArray<string>;
 };
 
 export type Plan = {
@@ -266,6 +295,10 @@ export type Hit = {
 
 export type DestinationKind = "WEBHOOK" | "MAIL";
 
+export type NoteId = string;
+
+export type Status = "RUNNING" | "FINISHED" | "FAILED" | "CANCELLED";
+
 export type ParagraphId = string;
 
 export type Aspect = "ADDED" | "REMOVED" | "MOVED" | "CODE" | "TITLE" | "OUTPUT" | "LAYOUT" | "FORMS";
@@ -273,6 +306,12 @@ export type Aspect = "ADDED" | "REMOVED" | "MOVED" | "CODE" | "TITLE" | "OUTPUT"
 export type DiffLine = {
   readonly kind: LineKind;
   readonly text: string;
+};
+
+export type UncommittedFile = {
+  readonly file: string;
+  readonly state: FileState;
+  readonly note: NoteSummary | null;
 };
 
 export type PlanStep = {
@@ -367,8 +406,6 @@ export type Summary = {
   readonly column: number;
 };
 
-export type NoteId = string;
-
 export type Change = BindingChanged | DisplayChanged | FormsChanged | HeaderChanged | OutputChanged | OutputsReplaced | ParagraphInserted | ParagraphMoved | ParagraphRemoved | RestChanged | RunsChanged | TextAppended | TextEdited;
 
 export type Problem = {
@@ -404,6 +441,7 @@ export type Defined = {
 export type NoteSummary = {
   readonly id: NoteId;
   readonly path: NotePath;
+  readonly format: NoteFormat;
   readonly modifiedAt: number;
   readonly damage: string;
 };
@@ -448,7 +486,7 @@ export type ScheduledRun = {
   readonly attempt: Attempt;
 };
 
-export type Reason = "BAD_REQUEST" | "INVALID_JSON" | "UNAUTHORIZED" | "FORBIDDEN" | "LOGIN_FAILED" | "ADMIN_REQUIRED" | "NOTE_ACCESS_DENIED" | "ROLE_REQUIRED" | "APPROVAL_REQUIRED" | "ORIGIN_NOT_ALLOWED" | "NOT_FOUND" | "ROUTE_NOT_FOUND" | "NOTE_NOT_FOUND" | "PARAGRAPH_NOT_FOUND" | "FOLDER_NOT_FOUND" | "REVISION_NOT_FOUND" | "OUTPUT_NOT_FOUND" | "INTERPRETER_NOT_FOUND" | "SETTING_NOT_FOUND" | "SCHEDULE_NOT_FOUND" | "RUN_NOT_FOUND" | "WORKER_NOT_FOUND" | "SESSION_NOT_FOUND" | "USER_NOT_FOUND" | "TOKEN_NOT_FOUND" | "CREDENTIAL_NOT_FOUND" | "DESTINATION_NOT_FOUND" | "CONFLICT" | "EDIT_CONFLICT" | "NOTE_ALREADY_EXISTS" | "NOTE_ALREADY_RUNNING" | "PARAGRAPH_DISABLED" | "RUN_QUEUE_FULL" | "FULL_RESULT_UNAVAILABLE" | "NOTHING_TO_COMMIT" | "GIT_UNAVAILABLE" | "SERVER_STOPPING" | "CONTENT_TOO_LARGE" | "URI_TOO_LONG" | "UNPROCESSABLE_CONTENT" | "NOTE_UNREADABLE" | "TABLE_QUERY_FAILED" | "DELIVERY_FAILED" | "TOO_MANY_REQUESTS" | "LOGIN_THROTTLED" | "REQUEST_HEADER_FIELDS_TOO_LARGE" | "INTERNAL_SERVER_ERROR" | "SERVICE_UNAVAILABLE" | "MEMORY_LOW" | "SEARCH_NOT_READY" | "REALM_UNAVAILABLE" | "INSUFFICIENT_STORAGE" | "STORAGE_FULL";
+export type Reason = "BAD_REQUEST" | "INVALID_JSON" | "UNAUTHORIZED" | "FORBIDDEN" | "LOGIN_FAILED" | "ADMIN_REQUIRED" | "NOTE_ACCESS_DENIED" | "ROLE_REQUIRED" | "APPROVAL_REQUIRED" | "ORIGIN_NOT_ALLOWED" | "NOT_FOUND" | "ROUTE_NOT_FOUND" | "NOTE_NOT_FOUND" | "PARAGRAPH_NOT_FOUND" | "FOLDER_NOT_FOUND" | "REVISION_NOT_FOUND" | "OUTPUT_NOT_FOUND" | "INTERPRETER_NOT_FOUND" | "SETTING_NOT_FOUND" | "SCHEDULE_NOT_FOUND" | "RUN_NOT_FOUND" | "WORKER_NOT_FOUND" | "SESSION_NOT_FOUND" | "USER_NOT_FOUND" | "TOKEN_NOT_FOUND" | "CREDENTIAL_NOT_FOUND" | "DESTINATION_NOT_FOUND" | "FILE_NOT_FOUND" | "CONFLICT" | "EDIT_CONFLICT" | "ENGINE_REQUIRED" | "NOTE_ALREADY_EXISTS" | "FILE_ALREADY_EXISTS" | "NOTE_ALREADY_RUNNING" | "PARAGRAPH_DISABLED" | "RUN_QUEUE_FULL" | "FULL_RESULT_UNAVAILABLE" | "NOTHING_TO_COMMIT" | "GIT_UNAVAILABLE" | "SERVER_STOPPING" | "PRECONDITION_FAILED" | "CONTENT_TOO_LARGE" | "URI_TOO_LONG" | "UNPROCESSABLE_CONTENT" | "NOTE_UNREADABLE" | "TABLE_QUERY_FAILED" | "DELIVERY_FAILED" | "TOO_MANY_REQUESTS" | "LOGIN_THROTTLED" | "REQUEST_HEADER_FIELDS_TOO_LARGE" | "INTERNAL_SERVER_ERROR" | "SERVICE_UNAVAILABLE" | "MEMORY_LOW" | "SEARCH_NOT_READY" | "REALM_UNAVAILABLE" | "INSUFFICIENT_STORAGE" | "STORAGE_FULL";
 
 export type Activity = {
   readonly runId: RunId;
@@ -534,6 +572,8 @@ export type Excerpt = {
 };
 
 export type LineKind = "SAME" | "ADDED" | "REMOVED" | "GAP";
+
+export type FileState = "NEW" | "CHANGED" | "DELETED";
 
 export type Purpose = "ASKED" | "STALE" | "DEPENDS" | "PROVIDES" | "RESTORES" | "PUTS_BACK";
 
@@ -851,6 +891,8 @@ export type CompletionsItem = {
 };
 
 export type CompletionsKind = "VALUE" | "FUNCTION" | "TYPE" | "NAMESPACE" | "KEYWORD" | "TABLE" | "COLUMN";
+
+export type NoteFormat = "ZPLN" | "TEXT";
 
 export type Timing = {
   readonly cron: string;
@@ -1190,7 +1232,7 @@ export type Answer = {
   readonly trusted: boolean;
 };
 
-export type StaleCause = "EDITED" | "FORM_CHANGED" | "DEFINED_AGAIN" | "NO_LONGER_DEFINED" | "SOURCE_DELETED" | "SOURCE_FAILED" | "SOURCE_EDITED" | "SOURCE_STALE" | "SHADOWED" | "OUT_OF_ORDER" | "REPEATED" | "RESTORED";
+export type StaleCause = "EDITED" | "INCLUDED_EDITED" | "FORM_CHANGED" | "DEFINED_AGAIN" | "NO_LONGER_DEFINED" | "SOURCE_DELETED" | "SOURCE_FAILED" | "SOURCE_EDITED" | "SOURCE_STALE" | "SHADOWED" | "OUT_OF_ORDER" | "REPEATED" | "RESTORED";
 
 export type Phrase = {
   readonly kind: PhraseKind;
@@ -1326,8 +1368,6 @@ export type Job = {
   readonly state: JobState;
   readonly stages: ReadonlyArray<JobStage>;
 };
-
-export type Status = "RUNNING" | "FINISHED" | "FAILED" | "CANCELLED";
 
 export type Prompt = {
   readonly id: string;

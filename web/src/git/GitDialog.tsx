@@ -28,7 +28,11 @@ export default function GitDialog({ onClose, ...props }: Props & { onClose: () =
     <Modal title="Git" className="git" onClose={onClose}>
       {(close) => (
         <>
-          <p>{branch ? `The notes are on the branch ${branch}. ${standing}` : "No branch is checked out."}</p>
+          <p>
+            {branch
+              ? `The notes are on the branch ${branch}. ${standing}`
+              : "No branch is checked out."}
+          </p>
           <Changes {...props} admin={admin} />
           <Exchange enabled={admin && hasRemote} refresh={props.refresh} close={close} />
         </>
@@ -82,7 +86,13 @@ function Changes({ status, refresh, admin }: Props & { admin: boolean }) {
       </ul>
       {admin && (
         <Form action="Commit" onSubmit={save}>
-          <input name="message" aria-label="Commit message" placeholder="Commit message" autoComplete="off" required />
+          <input
+            name="message"
+            aria-label="Commit message"
+            placeholder="Commit message"
+            autoComplete="off"
+            required
+          />
         </Form>
       )}
     </>
@@ -90,10 +100,24 @@ function Changes({ status, refresh, admin }: Props & { admin: boolean }) {
 }
 
 function FileName({ file, note }: UncommittedFile) {
-  return note ? <a href={noteAddress(note.id)} title={file}>{note.path.slice(1)}</a> : <span>{file}</span>;
+  return note ? (
+    <a href={noteAddress(note.id)} title={file}>
+      {note.path.slice(1)}
+    </a>
+  ) : (
+    <span>{file}</span>
+  );
 }
 
-function Exchange({ enabled, refresh, close }: { enabled: boolean; refresh: () => void; close: () => void }) {
+function Exchange({
+  enabled,
+  refresh,
+  close,
+}: {
+  enabled: boolean;
+  refresh: () => void;
+  close: () => void;
+}) {
   const [busy, setBusy] = useState(false);
   const [report, setReport] = useState<readonly string[]>([]);
   const [failure, setFailure] = useState("");
@@ -103,7 +127,10 @@ function Exchange({ enabled, refresh, close }: { enabled: boolean; refresh: () =
     setReport([]);
     try {
       const { commits, remarks } = await exchange(direction);
-      const summary = commits > 0 ? `${done} ${counted(commits, "commit")}.` : `There was nothing to ${direction}.`;
+      const summary =
+        commits > 0
+          ? `${done} ${counted(commits, "commit")}.`
+          : `There was nothing to ${direction}.`;
       setReport([summary, ...remarks]);
     } catch (refused) {
       setFailure(messageOf(refused));
@@ -122,10 +149,20 @@ function Exchange({ enabled, refresh, close }: { enabled: boolean; refresh: () =
       <footer className="git-actions">
         {enabled && (
           <>
-            <button type="button" className="button" disabled={busy} onClick={() => run("pull", "Pulled")}>
+            <button
+              type="button"
+              className="button"
+              disabled={busy}
+              onClick={() => run("pull", "Pulled")}
+            >
               <ArrowDown /> Pull
             </button>
-            <button type="button" className="button" disabled={busy} onClick={() => run("push", "Pushed")}>
+            <button
+              type="button"
+              className="button"
+              disabled={busy}
+              onClick={() => run("push", "Pushed")}
+            >
               <ArrowUp /> Push
             </button>
           </>

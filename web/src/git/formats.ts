@@ -17,7 +17,9 @@ export function formatPath(noteId: NoteId): string {
 /** Stores a note, or all the notes in a folder, in another format, and says how that went. */
 export async function convert(what: { noteId: NoteId } | { folder: string }, format: NoteFormat) {
   const [path, body] =
-    "noteId" in what ? [formatPath(what.noteId), { format }] : ["v1/folders/format", { ...what, format }];
+    "noteId" in what
+      ? [formatPath(what.noteId), { format }]
+      : ["v1/folders/format", { ...what, format }];
   try {
     const { count, failures } = await bodyOf<Converted>(call(path, { method: "PUT", body }));
     toast({ text: `Stored ${counted(count, "note")} as ${FORMAT_NAMES[format]}.` });

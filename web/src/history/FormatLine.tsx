@@ -30,7 +30,11 @@ export function FormatLine() {
     <div className="history-format">
       <small className="muted">{MEANINGS[format]}</small>
       {owner && (
-        <button type="button" className="button" onClick={() => convert({ noteId }, other).then(load)}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => convert({ noteId }, other).then(load)}
+        >
           Store as {FORMAT_NAMES[other]}
         </button>
       )}

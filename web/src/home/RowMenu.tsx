@@ -39,9 +39,16 @@ export function RowMenu({ row, inTrash, request }: Props) {
           <ExportItem {...note} />
         </>
       )}
-      {mayArrange && !inTrash && targets.map((format) => (
-        <MenuItem key={format} icon={FileCode} label={`Store as ${FORMAT_NAMES[format]}`} onSelect={() => convert(note || { folder: row.key }, format)} />
-      ))}
+      {mayArrange &&
+        !inTrash &&
+        targets.map((format) => (
+          <MenuItem
+            key={format}
+            icon={FileCode}
+            label={`Store as ${FORMAT_NAMES[format]}`}
+            onSelect={() => convert(note || { folder: row.key }, format)}
+          />
+        ))}
       {mayArrange && (
         <>
           <MenuSeparator />

@@ -1,7 +1,13 @@
 import { expect, test } from "vitest";
 import { listAfter, matching, mayMoveTo, type TreeRow, treeRows } from "./tree";
 
-const summary = (path: string, id = path) => ({ id, path, format: "ZPLN" as const, modifiedAt: 0, damage: "" });
+const summary = (path: string, id = path) => ({
+  id,
+  path,
+  format: "ZPLN" as const,
+  modifiedAt: 0,
+  damage: "",
+});
 
 const PATHS = ["/Alone", "/Weeks/Week 10", "/Weeks/Week 9", "/Weeks/Old/Week 1"];
 const NOTES = listAfter([], {

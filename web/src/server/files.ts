@@ -39,7 +39,11 @@ export async function exportNote(id: NoteId, path: NotePath): Promise<void> {
   save(new Blob([content]), `${noteName(path)}.zpln`);
 }
 
-export async function exportAs(kind: "ipynb" | "markdown", id: NoteId, path: NotePath): Promise<void> {
+export async function exportAs(
+  kind: "ipynb" | "markdown",
+  id: NoteId,
+  path: NotePath,
+): Promise<void> {
   const reply = await accepted(call(`v1/notes/${encodeURIComponent(id)}/${kind}`));
   // With the reply's type, of plain text, a browser may add .txt to the name.
   save(new Blob([await reply.blob()]), `${noteName(path)}.${kind === "markdown" ? "md" : kind}`);

@@ -6,12 +6,13 @@ import { showError } from "./Toasts";
 
 export function ExportItem({ noteId, path }: { noteId: NoteId; path: NotePath }) {
   const download = () => exportNote(noteId, path).catch(showError);
-  const convert = (kind: "ipynb" | "markdown") => () => exportAs(kind, noteId, path).catch(showError);
+  const convert = (kind: "ipynb" | "markdown") => () =>
+    exportAs(kind, noteId, path).catch(showError);
   return (
     <>
       <MenuItem icon={Download} label="Export" onSelect={download} />
       <MenuItem icon={Download} label="Export for Jupyter" onSelect={convert("ipynb")} />
-<MenuItem icon={Download} label="Export as Markdown" onSelect={convert("markdown")} />
+      <MenuItem icon={Download} label="Export as Markdown" onSelect={convert("markdown")} />
     </>
   );
 }
