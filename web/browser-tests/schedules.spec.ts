@@ -101,6 +101,7 @@ test("a job with a parameter is retried, alerts a webhook, shows on the home pag
   await button(panel, "Add parameter").click();
   await panel.getByLabel("Parameter name").fill("day");
   await panel.getByLabel("Parameter value").fill("{{scheduledDate - 1}}");
+  await expect(button(panel, "Remove this parameter")).toBeInViewport();
   await panel.getByLabel("Retries").fill("1");
   await panel.getByLabel("Delay in seconds").fill("0");
   await button(panel, "Save and turn on").click();

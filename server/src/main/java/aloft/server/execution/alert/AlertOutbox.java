@@ -104,6 +104,11 @@ public final class AlertOutbox {
     sendUnlessBusy(backlog);
   }
 
+  /** Sends nothing that the action adds until the action has returned. */
+  public synchronized void sendAfter(Runnable action) {
+    action.run();
+  }
+
   private void sendUnlessBusy(Backlog backlog) {
     if (!backlog.busy) {
       sendNext(backlog);
@@ -121,6 +126,13 @@ public final class AlertOutbox {
   }
 
   private void send(Sender current, Backlog backlog, Delivery delivery) {
+    // Taking the lock also waits for the end of sendAfter.
+    synchronized (this) {
+      if (!backlog.waiting.contains(delivery)) {
+        sendNext(backlog);
+        return;
+      }
+    }
     try {
       current.send(delivery.destination, delivery.alert);
       succeeded(backlog, delivery);

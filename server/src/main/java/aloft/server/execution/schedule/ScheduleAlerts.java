@@ -16,10 +16,23 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what happens to schedules into alerts. It takes no lock, so any may be held. */
+/** Turns what happens to schedules into alerts. */
 record ScheduleAlerts(Alerts alerts, ScheduleLog log, Credentials credentials, AlarmClock alarm) {
-  /** For the last attempt at a firing. The earlier failures are those since a run last finished. */
-  void ended(NoteId noteId, ScheduledRun run, int earlierFailures) {
+  /**
+   * For the last attempt at a firing. Its alerts are stored before its end is recorded, so that a
+   * crash loses none, and sent afterwards, since a report is made from that record.
+   *
+   * @param earlierFailures those since a run last finished
+   */
+  void ended(NoteId noteId, ScheduledRun run, int earlierFailures, Runnable recordEnd) {
+    alerts.outbox.sendAfter(
+        () -> {
+          raiseFor(noteId, run, earlierFailures);
+          recordEnd.run();
+        });
+  }
+
+  private void raiseFor(NoteId noteId, ScheduledRun run, int earlierFailures) {
     if (run.failed()) {
       boolean late = run.status() == Verdict.TIMED_OUT;
       raise(

@@ -127,16 +127,17 @@ final class ScheduledRuns {
     onEnd.accept(noteId, entry);
   }
 
-  /** Alerts are queued before the end is recorded, so that a crash in between loses none. */
   private ScheduledRun conclude(NoteId noteId, ScheduledRun run) {
     Schedule schedule = store.find(noteId).orElse(null);
-    ScheduledRun concluded = run;
-    if (schedule != null && run.failed() && schedule.retries(run)) {
-      concluded = run.withRetry(alarm.now() + schedule.timing().retryDelaySeconds() * 1000L, false);
-    } else if (schedule != null) {
-      alerts.ended(noteId, run, history.failures(noteId).size());
+    ScheduledRun concluded =
+        schedule != null && run.failed() && schedule.retries(run)
+            ? run.withRetry(alarm.now() + schedule.timing().retryDelaySeconds() * 1000L, false)
+            : run;
+    if (schedule == null || concluded.awaitsRetry()) {
+      history.end(noteId, concluded);
+    } else {
+      alerts.ended(noteId, run, history.failures(noteId).size(), () -> history.end(noteId, run));
     }
-    history.end(noteId, concluded);
     return concluded;
   }
 
@@ -153,8 +154,7 @@ final class ScheduledRuns {
   synchronized void dropRetries(NoteId noteId, Predicate<ScheduledRun> which) {
     for (ScheduledRun run : history.of(noteId)) {
       if (!closed && run.awaitsRetry() && which.test(run)) {
-        alerts.ended(noteId, run, history.failures(noteId).size());
-        history.update(noteId, run.withRetry(0, false));
+        alerts.ended(noteId, run, 0, () -> history.update(noteId, run.withRetry(0, false)));
       }
     }
   }

@@ -43,6 +43,25 @@ class AlertOutboxTest {
   }
 
   @Test
+  void nothingIsSentUntilTheActionThatAddedItHasReturned(@TempDir Path folder) throws IOException {
+    try (Database database = new Database(folder.resolve("aloft.db"))) {
+      AlertOutbox outbox = new AlertOutbox(database, InstantSource.system());
+      outbox.start((destination, alert) -> sent.add(alert.id()));
+
+      outbox.sendAfter(
+          () -> {
+            outbox.add("a", alert("report", 0));
+            // These writes give the sending thread time to go first, if it could.
+            IntStream.range(0, 50).forEach(number -> outbox.add("a", alert("next", 0)));
+            sent.add("recorded");
+          });
+
+      eventually().until(() -> outbox.waiting() == 0);
+      assertThat(sent).startsWith("recorded", "report");
+    }
+  }
+
+  @Test
   void oneThatIsRefusedOrTooOldDoesNotHoldUpTheNext(@TempDir Path folder) throws IOException {
     try (Database database = new Database(folder.resolve("aloft.db"))) {
       Instant now = Instant.EPOCH.plus(Duration.ofDays(4));
