@@ -3,6 +3,8 @@ package aloft.server.execution.schedule;
 import static aloft.server.testing.Api.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import aloft.server.execution.launch.machine.LocalMachine;
+import aloft.server.execution.launch.machine.WorkerLog;
 import aloft.server.platform.Json;
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
@@ -202,6 +204,15 @@ class AlertTest extends WithSchedules {
     }
     api.call("DELETE", DESTINATIONS + "/chat").body();
     assertThat(Json.texts(uma.get(path(note)).path("alerts"), "alertsTo")).containsExactly("list");
+  }
+
+  @Test
+  void workersDoNotInheritTheServersWebhook() {
+    Map<String, String> variables = Map.of("ALOFT_ALERTS_WEBHOOK", team.url(), "OTHER", "kept");
+
+    assertThat(new LocalMachine(new WorkerLog(folder.resolve("log")), variables).environment())
+        .containsEntry("OTHER", "kept")
+        .doesNotContainKey("ALOFT_ALERTS_WEBHOOK");
   }
 
   @Test
