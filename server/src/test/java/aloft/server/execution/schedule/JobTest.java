@@ -8,6 +8,7 @@ import aloft.server.platform.Json;
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.Browser;
+import aloft.server.testing.TestServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,6 +66,26 @@ class JobTest extends WithSchedules {
     api.call("POST", path(note) + "/runs", Map.of("params", Map.of("day", "today"))).body();
     awaitHistory(note, "FINISHED", "FINISHED", "FAILED");
     assertThat(note.output(0)).contains("today 2 " + now("UTC"));
+  }
+
+  @Test
+  void aNoteInMarkdownKeepsItsScheduleExactly() throws Exception {
+    TestServer.configure(folder, Map.of("aloft.properties", "notes.format=text"));
+    restartServer();
+    Map<String, Object> params =
+        Map.of("day", "{{scheduledDate}}", "zip", "007", "n", 1.5, "on", true, "all", List.of("a"));
+    String first = api.note("%md first").id();
+    TestNote note =
+        hourly(api.note("%md ${zip}"), Map.of("cron", "", "after", first, "params", params));
+    JsonNode saved = api.get(path(note));
+
+    TestServer.configure(folder, Map.of("aloft.properties", ""));
+    restartServer();
+
+    try (Stream<Path> files = Files.walk(folder.resolve("data/notebook/tests"))) {
+      assertThat(files).anyMatch(file -> file.toString().endsWith(".md"));
+    }
+    assertThat(api.get(path(note))).isEqualTo(saved);
   }
 
   @Test
