@@ -57,17 +57,18 @@ function Changes({ status, refresh, admin }: Props & { admin: boolean }) {
   }
   return (
     <>
-      <label className="git-all">
+      <div className="git-all">
         {admin && (
           <input
             type="checkbox"
+            aria-label="Tick all files"
             checked={chosen.length === files.length}
             onChange={({ target }) => setTicked(target.checked ? files : [])}
           />
         )}
         {counted(status.changes.length, "uncommitted change")}
         {status.changes.length > MAX_LISTED && `, of which the first ${MAX_LISTED} are listed`}
-      </label>
+      </div>
       <ul aria-label="Uncommitted changes">
         {listed.map((change) => (
           <li key={change.file}>
