@@ -13,14 +13,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reads and writes a schedule in a note's file. The cron expression is under Zeppelin's key, and
- * the time zone and the time limit are under Aloft's. The parameters, the retries and the note to
- * follow are in {@code config.aloftJob}.
+ * the other settings are under Aloft's.
  */
 public final class TimingJson {
   private static final String CONFIG = "config";
   private static final String CRON = "cron";
   private static final String SCHEDULE_KEY = "schedule";
-  private static final String JOB_KEY = "aloftJob";
   private static final String AFTER = "after";
   private static final String PARAMS = "params";
   private static final String RETRIES = "retries";
@@ -31,8 +29,7 @@ public final class TimingJson {
   public static Optional<Timing> read(Note note) {
     String cron = Json.text(note.stored().path(CONFIG), CRON).strip();
     JsonNode extension = note.stored().path(NoteJson.EXTENSION).path(SCHEDULE_KEY);
-    JsonNode job = note.stored().path(CONFIG).path(JOB_KEY);
-    String after = Json.text(job, AFTER);
+    String after = Json.text(extension, AFTER);
     return cron.isEmpty() && after.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -41,9 +38,9 @@ public final class TimingJson {
                 Json.text(extension, "zone"),
                 extension.path("limitSeconds").asInt(0),
                 after,
-                readParams(job.path(PARAMS)),
-                job.path(RETRIES).asInt(0),
-                job.path(RETRY_DELAY).asInt(Timing.DEFAULT_RETRY_DELAY_SECONDS)));
+                readParams(extension.path(PARAMS)),
+                extension.path(RETRIES).asInt(0),
+                extension.path(RETRY_DELAY).asInt(Timing.DEFAULT_RETRY_DELAY_SECONDS)));
   }
 
   /** A null counts as no value. Each value is as it will be once it has been stored and read. */
@@ -79,12 +76,9 @@ public final class TimingJson {
   public static Operation write(Timing timing) {
     return new SetStored(
         file -> {
-          ObjectNode config = Json.child(file, CONFIG).put(CRON, timing.cron());
-          if (config.set(JOB_KEY, job(timing)).path(JOB_KEY).isEmpty()) {
-            config.remove(JOB_KEY);
-          }
+          Json.child(file, CONFIG).put(CRON, timing.cron());
           ObjectNode extension = Json.child(file, NoteJson.EXTENSION).putObject(SCHEDULE_KEY);
-          extension.put("zone", timing.zone()).put("limitSeconds", timing.limitSeconds());
+          extension.put("zone", timing.zone()).put("limitSeconds", timing.limitSeconds()).setAll(job(timing));
         });
   }
 
@@ -92,7 +86,6 @@ public final class TimingJson {
     return new SetStored(
         file -> {
           Json.child(file, CONFIG).remove(CRON);
-          Json.child(file, CONFIG).remove(JOB_KEY);
           Json.child(file, CONFIG).remove("releaseresource");
           Json.child(file, NoteJson.EXTENSION).remove(SCHEDULE_KEY);
         });

@@ -95,7 +95,7 @@ record FrontMatter(List<String> lines, ObjectNode values) {
         given instanceof ObjectNode object
             ? object.deepCopy()
             : Json.object().put(CRON, given.asString(""));
-    if (!withoutDefaults(schedule).equals(scheduleOf(note))) {
+    if (!asWritten(schedule.deepCopy()).equals(scheduleOf(note))) {
       Json.child(stored, CONFIG).remove(CRON);
       if (schedule.has(CRON)) {
         Json.child(stored, CONFIG).set(CRON, schedule.remove(CRON));
@@ -123,22 +123,29 @@ record FrontMatter(List<String> lines, ObjectNode values) {
     if (note.stored().path(MARKER).path(SCHEDULE) instanceof ObjectNode rest) {
       schedule.setAll(rest);
     }
-    return withoutDefaults(schedule);
+    return asWritten(schedule);
   }
 
-  private static ObjectNode withoutDefaults(ObjectNode object) {
+  /** Returns the schedule without its empty settings, and with the types that YAML gives back. */
+  private static ObjectNode asWritten(ObjectNode schedule) {
+    if (schedule.path("limitSeconds").asInt(0) == 0) {
+      schedule.remove("limitSeconds");
+    }
+    return withoutEmpty(schedule).isEmpty() ? schedule : Yaml.read(Yaml.write(schedule));
+  }
+
+  private static ObjectNode withoutEmpty(ObjectNode object) {
     return object.removeIf(
-        value ->
-            value.isContainer()
-                ? value.isEmpty()
-                : List.of("", "0", "false").contains(value.asString("")));
+        value -> value.isContainer() ? value.isEmpty() : value.asString("").isEmpty());
   }
 
   /** Returns what a front matter has to say about the note, besides its id. */
   private static ObjectNode settingsOf(Note note) {
     ObjectNode settings = Json.object().put(INTERPRETER, note.interpreters().defaultSetting());
     new TreeMap<>(note.interpreters().aliases()).forEach(settings.putObject(ALIASES)::put);
-    settings.put(REPORT, note.opensAsReport());
+    if (note.opensAsReport()) {
+ settings.put(REPORT, true);
+ }
     settings.set(DeclaredForms.KEY, DeclaredForms.of(note));
     ObjectNode forms = settings.putObject(FORMS);
     new TreeMap<>(note.forms().entered())
@@ -146,7 +153,7 @@ record FrontMatter(List<String> lines, ObjectNode values) {
             (name, entered) ->
                 forms.set(
                     name, Json.MAPPER.valueToTree(entered.size() == 1 ? entered.get(0) : entered)));
-    return withoutDefaults(settings.set(SCHEDULE, scheduleOf(note)));
+    return withoutEmpty(settings.set(SCHEDULE, scheduleOf(note)));
   }
 
   private ObjectNode settings(Note like) {

@@ -1,5 +1,7 @@
 package aloft.server.notes.text;
 
+import aloft.server.notes.model.Timing;
+import tools.jackson.databind.JsonNode;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.format.TimingJson;
 import aloft.server.notes.model.AllAnswers;
@@ -204,6 +206,15 @@ class TextFormatTest {
 
     assertThat(ids.get(0)).doesNotMatch("p\\d");
     assertThat(ids.subList(1, 6)).containsExactly("p2", "p3", "p4", "p0", "p1");
+  }
+
+  @Test
+  void aScheduleIsInTheFrontMatter() {
+    Map<String, JsonNode> params = TimingJson.readParams(Json.MAPPER.readTree("{\"n\": \"007\"}"));
+    Timing timing = new Timing("0 0 6 * * ?", "UTC", 0, "", params, 2, 0);
+    Note note = TimingJson.write(timing).applyTo(noteOf("spark")).next();
+
+    assertThat(TimingJson.read(read(TextWriter.export(note)))).contains(timing);
   }
 
   @Test
