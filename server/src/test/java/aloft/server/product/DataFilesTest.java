@@ -104,7 +104,8 @@ class DataFilesTest extends WithSpark {
     String table = "a\tb\n1\t007\n2\té\n";
     assertAllRead(
         "array.json", "\uFEFF[\n {\"a\": 1, \"b\": \"007\"},\n {\"a\": 2, \"b\": \"é\"}\n]", table);
-    assertAllRead("lines.json", "\uFEFF{\"a\": 1, \"b\": \"007\"}\n{\"a\": 2, \"b\": \"é\"}\n", table);
+    assertAllRead(
+        "lines.json", "\uFEFF{\"a\": 1, \"b\": \"007\"}\n{\"a\": 2, \"b\": \"é\"}\n", table);
   }
 
   @Test

@@ -45,8 +45,8 @@ public record DataParagraphs(Services services, String user) {
               ? convert(uploaded, ".csv", WorkbookSheet::saveAsCsv)
               : uploaded;
       layout = layoutOf(path);
-      if (choice.code.needsUtf8Copy(layout)) {
-        path = convert(path, ".utf8.csv", DataFiles::saveAsUtf8);
+      if (needsUtf8Copy(choice.code, layout, path)) {
+        path = convert(path, ".utf8." + path.extension(), DataFiles::saveAsUtf8);
         layout = layoutOf(path);
       }
     } catch (ApiException unfit) {
@@ -61,6 +61,13 @@ public record DataParagraphs(Services services, String user) {
     return prefix + choice.code.reading(path.toString(), layout);
   }
 
+  private boolean needsUtf8Copy(ReaderCode language, FileLayout layout, UploadPath path)
+      throws IOException {
+    try (Uploads.OpenFile open = services.uploads().open(user, path)) {
+      return DataFiles.needsUtf8Copy(language, layout, open.channel());
+    }
+  }
+
   private FileLayout layoutOf(UploadPath path) throws IOException {
     try (Uploads.OpenFile open = services.uploads().open(user, path);
         StagedFile scratch = services.uploads().stage()) {
@@ -68,7 +75,7 @@ public record DataParagraphs(Services services, String user) {
     }
   }
 
-  /** The CSV file goes beside the original, unless that is in someone else's folder. */
+  /** The copy goes beside the original, unless that is in someone else's folder. */
   private UploadPath convert(UploadPath path, String suffix, Conversion conversion)
       throws IOException {
     Uploads uploads = services.uploads();

@@ -25,32 +25,48 @@ import java.util.List;
  * @param firstLines those that may come before a header
  */
 record CsvSample(Path file, TextEncoding encoding, long rows, List<String> firstLines) {
-  static final Charset WINDOWS = Charset.forName("windows-1252");
-
   private static final int MAX_CHARACTERS = 64 << 20;
   private static final int BUFFER_CHARACTERS = 1 << 16;
   private static final int FIRST_LINES = 100;
 
-  static CsvSample take(FileChannel source, Path file) throws IOException {
+  /** The encoding that the file's byte-order mark names, or UTF-8 if it has none. */
+  static TextEncoding markedEncoding(FileChannel source) throws IOException {
     ByteBuffer start = ByteBuffer.allocate(Integer.BYTES);
     source.read(start, 0);
     int mark = start.getInt(0);
     if (mark >>> 16 == 0xFFFE || mark >>> 16 == 0xFEFF) {
-      return copy(source, UTF_16, TextEncoding.UTF_16, file);
-    } else if (mark >>> 8 == 0xEFBBBF) {
-      return copy(source, UTF_8, TextEncoding.UTF_8_WITH_BOM, file);
+      return TextEncoding.UTF_16;
+    }
+    return mark >>> 8 == 0xEFBBBF ? TextEncoding.UTF_8_WITH_BOM : TextEncoding.UTF_8;
+  }
+
+  /** Reads the file from after its byte-order mark, and fails on bytes that are not text. */
+  static Reader reader(FileChannel source, TextEncoding encoding) throws IOException {
+    Charset charset =
+        switch (encoding) {
+          case UTF_8, UTF_8_WITH_BOM -> UTF_8;
+          case UTF_16 -> UTF_16;
+          case LATIN_1, WINDOWS_1252 -> Charset.forName("windows-1252");
+        };
+    source.position(encoding == TextEncoding.UTF_8_WITH_BOM ? 3 : 0);
+    return new InputStreamReader(Channels.newInputStream(source), charset.newDecoder());
+  }
+
+  static CsvSample take(FileChannel source, Path file) throws IOException {
+    TextEncoding marked = markedEncoding(source);
+    if (marked != TextEncoding.UTF_8) {
+      return copy(source, marked, file);
     }
     try {
-      return copy(source, UTF_8, TextEncoding.UTF_8, file);
+      return copy(source, TextEncoding.UTF_8, file);
     } catch (CharacterCodingException notUnicode) {
-      return copy(source, WINDOWS, TextEncoding.LATIN_1, file);
+      return copy(source, TextEncoding.LATIN_1, file);
     }
   }
 
-  private static CsvSample copy(
-      FileChannel source, Charset charset, TextEncoding encoding, Path file) throws IOException {
-    source.position(encoding == TextEncoding.UTF_8_WITH_BOM ? 3 : 0);
-    Reader text = new InputStreamReader(Channels.newInputStream(source), charset.newDecoder());
+  private static CsvSample copy(FileChannel source, TextEncoding encoding, Path file)
+      throws IOException {
+    Reader text = reader(source, encoding);
     char[] buffer = new char[BUFFER_CHARACTERS];
     long copied = 0;
     long lines = 0;

@@ -7,10 +7,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import aloft.server.platform.ApiException;
 import aloft.server.platform.Json;
 import aloft.server.results.datafile.FileLayout.JsonLayout;
+import aloft.server.results.datafile.FileLayout.TextEncoding;
 import aloft.server.results.table.DuckDb;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
 import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
@@ -70,11 +69,26 @@ public final class DataFiles {
     }
   }
 
-  /** Copies a file that is in Windows-1252. */
+  /** Whether the language would misread the file's encoding, and so needs a copy in UTF-8. */
+  public static boolean needsUtf8Copy(ReaderCode language, FileLayout layout, FileChannel content)
+      throws IOException {
+    if (layout instanceof FileLayout.CsvLayout csv) {
+      return csv.encoding() == TextEncoding.WINDOWS_1252
+          && language != ReaderCode.PANDAS
+          && language != ReaderCode.R;
+    }
+    TextEncoding marked = CsvSample.markedEncoding(content);
+    return marked == TextEncoding.UTF_16
+        || (marked == TextEncoding.UTF_8_WITH_BOM && language == ReaderCode.DUCKDB);
+  }
+
+  /** Copies a file that has a byte-order mark or is in Windows-1252. */
   public static void saveAsUtf8(Path source, Path target) throws IOException {
-    try (Reader text = new InputStreamReader(Files.newInputStream(source), CsvSample.WINDOWS);
+    try (FileChannel content = FileChannel.open(source);
         Writer out = Files.newBufferedWriter(target)) {
-      text.transferTo(out);
+      TextEncoding marked = CsvSample.markedEncoding(content);
+      CsvSample.reader(content, marked == TextEncoding.UTF_8 ? TextEncoding.WINDOWS_1252 : marked)
+          .transferTo(out);
     }
   }
 

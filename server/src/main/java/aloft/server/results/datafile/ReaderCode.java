@@ -20,14 +20,6 @@ public enum ReaderCode {
   /** The control characters, and the brace that could start a form or an interpolation. */
   private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\u2028\\u2029{]");
 
-  /** Spark 4 and DuckDB do not know Windows-1252, so they need a copy in UTF-8. */
-  public boolean needsUtf8Copy(FileLayout layout) {
-    return this != PANDAS
-        && this != R
-        && layout instanceof FileLayout.CsvLayout csv
-        && csv.encoding() == FileLayout.TextEncoding.WINDOWS_1252;
-  }
-
   /** The path is as code names it, with {@code files/} first. */
   public String reading(String path, FileLayout layout) {
     String name = nameFor(path);
@@ -42,7 +34,9 @@ public enum ReaderCode {
 
   /** The suffix keeps it from being a keyword, a function or a name such as {@code spark}. */
   private static String nameFor(String path) {
-    String stem = path.substring(path.lastIndexOf('/') + 1).replaceFirst("(\\.xlsx)?\\.[^.]*$", "");
+    String stem =
+        path.substring(path.lastIndexOf('/') + 1)
+            .replaceFirst("(\\.xlsx)?(\\.\\w+\\.utf8)?\\.[^.]*$", "");
     String words =
         Normalizer.normalize(stem, Normalizer.Form.NFKD)
             .replaceAll("\\p{M}", "")
