@@ -13,10 +13,10 @@ import { Notice } from "./ui/Notice";
 import { Overlay } from "./ui/Overlay";
 import {
   ALERTS_ADDRESS,
+  CALLS_ADDRESS,
   FILES_ADDRESS,
   HOME_ADDRESS,
   INTERPRETERS_ADDRESS,
-  CALLS_ADDRESS,
   noteAt,
   RUNNING_ADDRESS,
   SCHEDULED_RUNS_ADDRESS,
@@ -59,7 +59,9 @@ export function App() {
 function Page() {
   const address = useAddress();
   useEffect(listenForShortcuts, []);
-  const family = [WORKERS_ADDRESS, SCHEDULED_RUNS_ADDRESS, CALLS_ADDRESS].find((each) => address.startsWith(each));
+  const family = [WORKERS_ADDRESS, SCHEDULED_RUNS_ADDRESS, CALLS_ADDRESS].find((each) =>
+    address.startsWith(each),
+  );
   const FixedPage = PAGES.get(family ?? address);
   if (FixedPage) {
     return (

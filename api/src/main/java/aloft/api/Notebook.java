@@ -1,9 +1,9 @@
 package aloft.api;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the user's code can reach through {@code z}, with the rights of whoever ran it. Calls wait

@@ -1,8 +1,9 @@
 package aloft.api;
 
-import java.time.LocalDate;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.List;
+
 /** The value of a form or a parameter that code has named, as {@code :name} does in SQL. */
 public record Parameter(Form.Kind kind, List<String> values) {
   /** The values of ticked boxes are joined by commas. */

@@ -1,9 +1,9 @@
 package aloft.api;
 
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** An interpreter's view of one run. Safe to use from any thread. */
 public interface RunContext {
@@ -149,8 +149,8 @@ public interface RunContext {
   }
 
   /**
-   * Makes this paragraph the last in the run of its note, provided that it succeeds. The caller then
-   * stops the paragraph's code. Only the first call counts.
+   * Makes this paragraph the last in the run of its note, provided that it succeeds. The caller
+   * then stops the paragraph's code. Only the first call counts.
    *
    * @param value a {@linkplain Pool plain value}, which a note that has called this one gets
    */

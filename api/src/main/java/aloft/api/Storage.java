@@ -1,7 +1,7 @@
 package aloft.api;
 
-import java.util.List;
 import java.io.IOException;
+import java.util.List;
 
 /** The file systems that an engine reads and writes, as {@code dbutils.fs} offers them. */
 public interface Storage {
@@ -39,7 +39,8 @@ public interface Storage {
                 new Table.Column("modificationTime", Table.Kind.NUMBER, "bigint")),
             limit);
     for (Entry each : entries) {
-      if (!table.add(new String[] {each.path, each.name, "" + each.size, "" + each.modificationTime})) {
+      if (!table.add(
+          new String[] {each.path, each.name, "" + each.size, "" + each.modificationTime})) {
         break;
       }
     }

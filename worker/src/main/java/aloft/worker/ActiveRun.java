@@ -1,11 +1,5 @@
 package aloft.worker;
 
-import java.util.concurrent.atomic.AtomicReference;
-import aloft.api.Parameter;
-import aloft.protocol.WireValues;
-import java.util.Objects;
-import java.util.Optional;
-import aloft.protocol.generated.WireValue;
 import aloft.api.AllRows;
 import aloft.api.Bundle;
 import aloft.api.Form;
@@ -14,6 +8,7 @@ import aloft.api.Job;
 import aloft.api.Markup;
 import aloft.api.Names;
 import aloft.api.NamesBuilder;
+import aloft.api.Parameter;
 import aloft.api.RowStream;
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
@@ -21,7 +16,7 @@ import aloft.api.Table;
 import aloft.protocol.PendingCalls;
 import aloft.protocol.ProtocolConstants;
 import aloft.protocol.WireTypes;
-import aloft.protocol.generated.WireAnswer;
+import aloft.protocol.WireValues;
 import aloft.protocol.generated.WireBundle;
 import aloft.protocol.generated.WireCaller;
 import aloft.protocol.generated.WireEnd;
@@ -30,15 +25,17 @@ import aloft.protocol.generated.WireForm;
 import aloft.protocol.generated.WireOutput;
 import aloft.protocol.generated.WireReply;
 import aloft.protocol.generated.WireRun;
+import aloft.protocol.generated.WireValue;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One run inside the worker, from its arrival to its end. */
@@ -60,7 +57,6 @@ final class ActiveRun implements RunContext {
   private volatile boolean cancelled;
   private volatile boolean quiet;
   private volatile boolean ended;
-  
 
   private @Nullable Thread thread;
 
@@ -413,7 +409,11 @@ final class ActiveRun implements RunContext {
   @Override
   public String secret(String scope, String key) {
     String secret =
-        worker.client().call((server, id) -> server.readSecret(id, runId(), scope, key)).getValue().getText();
+        worker
+            .client()
+            .call((server, id) -> server.readSecret(id, runId(), scope, key))
+            .getValue()
+            .getText();
     hide(secret);
     return secret;
   }

@@ -1,16 +1,17 @@
 package aloft.worker;
 
-import aloft.protocol.generated.WireNoteCall;
-import java.util.concurrent.atomic.AtomicBoolean;
 import aloft.api.Bundle;
 import aloft.api.RunContext;
 import aloft.protocol.WireValues;
+import aloft.protocol.generated.WireNoteCall;
+import aloft.protocol.generated.WireReply;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.Locale;
-import aloft.protocol.generated.WireReply;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+
 /** One call of another note, which the calling paragraph shows as a line with a link. */
 final class NoteCall {
   private final WorkerContext worker;
@@ -53,7 +54,8 @@ final class NoteCall {
     } finally {
       double seconds = (System.nanoTime() - start) / 1e9;
       String state = cancelled.get() ? "cancelled" : outcome;
-      context.update(line(path, address, String.format(Locale.ROOT, "%s after %.1f s", state, seconds)));
+      context.update(
+          line(path, address, String.format(Locale.ROOT, "%s after %.1f s", state, seconds)));
     }
   }
 

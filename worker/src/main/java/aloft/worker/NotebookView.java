@@ -1,8 +1,5 @@
 package aloft.worker;
 
-import aloft.protocol.generated.WireNoteCall;
-import java.util.UUID;
-import java.util.Map;
 import aloft.api.Bindings;
 import aloft.api.Notebook;
 import aloft.api.RunContext;
@@ -12,10 +9,13 @@ import aloft.protocol.WireTypes;
 import aloft.protocol.WireValues;
 import aloft.protocol.generated.WireCaller;
 import aloft.protocol.generated.WireLibrary;
+import aloft.protocol.generated.WireNoteCall;
 import aloft.protocol.generated.WirePrincipal;
 import aloft.protocol.generated.WireValue;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 

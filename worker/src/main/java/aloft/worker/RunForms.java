@@ -1,19 +1,20 @@
 package aloft.worker;
 
-import aloft.protocol.generated.WireAnswer;
-import java.util.function.Consumer;
-import aloft.protocol.generated.WireForm;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Comparator;
-import java.util.Set;
-import aloft.api.Parameter;
-import aloft.protocol.generated.WireRun;
 import aloft.api.Form;
+import aloft.api.Parameter;
+import aloft.protocol.WireTypes;
+import aloft.protocol.generated.WireAnswer;
+import aloft.protocol.generated.WireForm;
+import aloft.protocol.generated.WireRun;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import aloft.protocol.WireTypes;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+
 /** The forms that one run asks for, and their answers. */
 final class RunForms {
   private final WireRun request;

@@ -1,9 +1,9 @@
 package aloft.jdbc;
 
-import java.sql.Statement;
 import aloft.api.RunFailure;
 import aloft.api.RunFailure.Position;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,7 +35,8 @@ final class Failures {
         session.inOwnTransaction(
             true,
             () -> {
-              try (Statement plan = Query.open(session.connection(), EXPLAIN, sql, session.dialect())) {
+              try (Statement plan =
+                  Query.open(session.connection(), EXPLAIN, sql, session.dialect())) {
                 Query.execute(plan, EXPLAIN, sql);
               }
               return false;

@@ -140,7 +140,8 @@ final class JdbcInterpreter implements Interpreter {
       }
       try {
         execution.run(
-            Parameters.bound(next.get(), session.dialect(), context), splitter.hasNext(session.dialect()) ? Showing.ALL_ROWS : Showing.FIRST_ROWS);
+            Parameters.bound(next.get(), session.dialect(), context),
+            splitter.hasNext(session.dialect()) ? Showing.ALL_ROWS : Showing.FIRST_ROWS);
       } catch (SQLException failure) {
         throw Failures.describe(failure, next.get(), code);
       }

@@ -1,19 +1,19 @@
 package aloft.jdbc;
 
-import aloft.jdbc.Dialect.Trait;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Set;
-import aloft.api.RunContext;
-import java.util.stream.IntStream;
 import aloft.api.Parameter;
-import java.sql.SQLException;
-import java.util.Optional;
-import java.util.Collections;
+import aloft.api.RunContext;
 import aloft.api.RunFailure;
+import aloft.jdbc.Dialect.Trait;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Finds the {@code :name} markers in a statement, and binds their values.
@@ -30,7 +30,8 @@ final class Parameters {
                   + " INTERVAL ZONE RETURNING RETURN USING VALUES DIV MOD BOTH LEADING TRAILING PLACING ROWS RANGE")
               .split(" "));
 
-  private static final Set<String> BEFORE_ROW_COUNT = Set.of("LIMIT", "OFFSET", "FIRST", "NEXT", "TOP");
+  private static final Set<String> BEFORE_ROW_COUNT =
+      Set.of("LIMIT", "OFFSET", "FIRST", "NEXT", "TOP");
 
   private final List<Token> tokens;
   private final Dialect dialect;
@@ -41,7 +42,8 @@ final class Parameters {
   }
 
   /** Fails, and shows their forms, if any markers of the statements have no value. */
-  static void requireValues(List<Sql> statements, Dialect dialect, RunContext context) throws RunFailure {
+  static void requireValues(List<Sql> statements, Dialect dialect, RunContext context)
+      throws RunFailure {
     List<String> missing = new ArrayList<>();
     for (Sql sql : statements) {
       for (int colon : new Parameters(sql, dialect).markers(sql)) {
@@ -81,10 +83,15 @@ final class Parameters {
       int start = tokens.get(index).start() - sql.offset();
       if (markers.contains(index)) {
         String name = tokens.get(index + 1).text();
-        List<?> own = valuesAt(index, find(name, context).orElseThrow(() -> Parameter.missing(List.of(name), context)));
+        List<?> own =
+            valuesAt(
+                index,
+                find(name, context).orElseThrow(() -> Parameter.missing(List.of(name), context)));
         values.addAll(own);
         // PostgreSQL counts an error's position in a text that has $1 for each marker.
-        text.append(sql.text(), done, start).append(String.join(",", Collections.nCopies(own.size(), "?"))).append(" ".repeat(name.length() - 1));
+        text.append(sql.text(), done, start)
+            .append(String.join(",", Collections.nCopies(own.size(), "?")))
+            .append(" ".repeat(name.length() - 1));
         done = start + 1 + name.length();
       } else if (key(index).equals("?") && dialect.has(Trait.POSTGRESQL)) {
         // Its driver takes two question marks for the operator of that name.
@@ -96,15 +103,21 @@ final class Parameters {
   }
 
   private List<?> valuesAt(int colon, Parameter parameter) {
-    if (parameter.values().size() > 1 && key(colon - 2).equals("IN") && key(colon - 1).equals("(") && key(colon + 2).equals(")")) {
+    if (parameter.values().size() > 1
+        && key(colon - 2).equals("IN")
+        && key(colon - 1).equals("(")
+        && key(colon + 2).equals(")")) {
       return parameter.values();
     }
-    return List.of(BEFORE_ROW_COUNT.contains(key(colon - 1)) ? parameter.asRowCount() : parameter.typed());
+    return List.of(
+        BEFORE_ROW_COUNT.contains(key(colon - 1)) ? parameter.asRowCount() : parameter.typed());
   }
 
   /** The indexes of the colons that start markers. A routine's body has variables of its own. */
   private List<Integer> markers(Sql sql) {
-    return sql.definesRoutine() ? List.of() : IntStream.range(1, tokens.size() - 1).filter(this::isMarker).boxed().toList();
+    return sql.definesRoutine()
+        ? List.of()
+        : IntStream.range(1, tokens.size() - 1).filter(this::isMarker).boxed().toList();
   }
 
   private boolean isMarker(int colon) {
@@ -114,7 +127,9 @@ final class Parameters {
     Token before = tokens.get(colon - 1);
     Token name = tokens.get(colon + 1);
     boolean touches = before.end() == tokens.get(colon).start();
-    if (name.kind() != Token.Kind.WORD || name.start() != tokens.get(colon).end() || Character.isDigit(name.text().charAt(0))) {
+    if (name.kind() != Token.Kind.WORD
+        || name.start() != tokens.get(colon).end()
+        || Character.isDigit(name.text().charAt(0))) {
       return false;
     }
     return switch (before.key()) {
@@ -137,7 +152,8 @@ final class Parameters {
   }
 
   /** Prepares a text that has the statement's question marks. The caller closes the result. */
-  static PreparedStatement prepare(Connection connection, String text, Sql sql, Dialect dialect) throws SQLException {
+  static PreparedStatement prepare(Connection connection, String text, Sql sql, Dialect dialect)
+      throws SQLException {
     PreparedStatement statement = connection.prepareStatement(text);
     try {
       for (int index = 0; index < sql.values().size(); index++) {

@@ -1,9 +1,9 @@
 package aloft.jdbc;
 
-import java.sql.PreparedStatement;
 import aloft.api.AllRows;
 import aloft.jdbc.Dialect.Trait;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.postgresql.PGConnection;
@@ -42,13 +42,18 @@ final class Query implements AutoCloseable {
   }
 
   /** Returns a statement for the SQL with some words before it, such as {@code EXPLAIN}. */
-  static Statement open(Connection connection, String before, Sql sql, Dialect dialect) throws SQLException {
-    return sql.values().isEmpty() ? connection.createStatement() : Parameters.prepare(connection, before + sql.text(), sql, dialect);
+  static Statement open(Connection connection, String before, Sql sql, Dialect dialect)
+      throws SQLException {
+    return sql.values().isEmpty()
+        ? connection.createStatement()
+        : Parameters.prepare(connection, before + sql.text(), sql, dialect);
   }
 
   /** Executes what {@link #open} has returned, and returns whether the first result has rows. */
   static boolean execute(Statement opened, String before, Sql sql) throws SQLException {
-    return sql.values().isEmpty() ? opened.execute(before + sql.text()) : ((PreparedStatement) opened).execute();
+    return sql.values().isEmpty()
+        ? opened.execute(before + sql.text())
+        : ((PreparedStatement) opened).execute();
   }
 
   /** Returns whether the first result has rows. */

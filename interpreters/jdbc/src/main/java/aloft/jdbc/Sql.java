@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
  * @param keys the tokens' keys, each between two spaces. That of a string or a quoted name is empty
  * @param values those of the question marks that stand for its {@link Parameters}
  */
-record Sql(String text, int offset, List<Token> tokens, boolean batch, String keys, List<Object> values) {
+record Sql(
+    String text, int offset, List<Token> tokens, boolean batch, String keys, List<Object> values) {
   static final Set<String> AFTER_A_TRANSACTIONS_BEGIN =
       Set.of(
           ";",
@@ -71,7 +72,8 @@ record Sql(String text, int offset, List<Token> tokens, boolean batch, String ke
         offset,
         tokens,
         batch,
-        tokens.stream().map(Token::key).collect(Collectors.joining(" ", " ", " ")), List.of());
+        tokens.stream().map(Token::key).collect(Collectors.joining(" ", " ", " ")),
+        List.of());
   }
 
   Sql withValues(String marked, List<Object> bound) {

@@ -1,7 +1,5 @@
 package aloft.python;
 
-import aloft.api.Parameter;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import aloft.api.Bindings;
@@ -9,6 +7,7 @@ import aloft.api.Bundle;
 import aloft.api.Form;
 import aloft.api.LargeTable;
 import aloft.api.Notebook;
+import aloft.api.Parameter;
 import aloft.api.Pool;
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
@@ -16,6 +15,7 @@ import aloft.api.Table;
 import aloft.api.TableBuilder;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -78,8 +78,13 @@ final class Calls implements PythonProcess.Listener {
       case "names" -> context.notebook().pool().names();
       case "lookUp" -> lookUp(given, context);
       case "origin" -> origin(context);
-      case "call" -> context.notebook().call(given.text(0), given.get(1, Map.class), given.get(2, Number.class).doubleValue());
-      case "parameter" -> whileRunning(context).parameter(given.text(0)).map(Parameter::text).orElse(null);
+      case "call" ->
+          context
+              .notebook()
+              .call(
+                  given.text(0), given.get(1, Map.class), given.get(2, Number.class).doubleValue());
+      case "parameter" ->
+          whileRunning(context).parameter(given.text(0)).map(Parameter::text).orElse(null);
       case "parameterNames" -> context.parameterNames();
       case "secret" -> context.secret(given.text(0), given.text(1));
       case "secretKeys" -> context.secretKeys();
@@ -205,14 +210,15 @@ final class Calls implements PythonProcess.Listener {
   }
 
   private List<String> ask(Items given, RunContext context) {
-    return whileRunning(context).ask(
-        new Form(
-            given.text(1),
-            given.textOr(5, given.text(1)),
-            Form.Kind.valueOf(given.text(0)),
-            given.truth(2),
-            given.items(3).texts(),
-            given.items(4).each(option -> new Form.Option(option.text(0), option.text(1)))));
+    return whileRunning(context)
+        .ask(
+            new Form(
+                given.text(1),
+                given.textOr(5, given.text(1)),
+                Form.Kind.valueOf(given.text(0)),
+                given.truth(2),
+                given.items(3).texts(),
+                given.items(4).each(option -> new Form.Option(option.text(0), option.text(1)))));
   }
 
   /** The form that the value comes in, and the value. */

@@ -1,10 +1,10 @@
 package aloft.python;
 
-import aloft.api.Storage;
-import aloft.api.RunFailure;
 import aloft.api.Defined;
 import aloft.api.LargeTable;
 import aloft.api.RunContext;
+import aloft.api.RunFailure;
+import aloft.api.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -45,7 +45,8 @@ public interface Engine extends AutoCloseable {
 
   /** The file systems of {@code dbutils.fs}. */
   default Storage storage(RunContext context) throws InterruptedException, RunFailure {
-    throw new RunFailure("dbutils.fs is not supported without Spark. Start the paragraph with %pyspark.");
+    throw new RunFailure(
+        "dbutils.fs is not supported without Spark. Start the paragraph with %pyspark.");
   }
 
   @Override

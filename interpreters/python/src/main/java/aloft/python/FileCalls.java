@@ -1,8 +1,9 @@
 package aloft.python;
 
 import aloft.api.Storage;
-import java.util.List;
 import java.io.IOException;
+import java.util.List;
+
 /** Does the work of {@code dbutils.fs}. The first item is the name of its method. */
 final class FileCalls {
   private FileCalls() {}
@@ -12,7 +13,9 @@ final class FileCalls {
     switch (given.text(0)) {
       case "ls" -> {
         return storage.list(path).stream()
-            .map(each -> List.<Object>of(each.path(), each.name(), each.size(), each.modificationTime()))
+            .map(
+                each ->
+                    List.<Object>of(each.path(), each.name(), each.size(), each.modificationTime()))
             .toList();
       }
       case "head" -> {

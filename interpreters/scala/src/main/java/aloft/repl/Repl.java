@@ -1,7 +1,5 @@
 package aloft.repl;
 
-import java.util.stream.Stream;
-import java.util.Objects;
 import aloft.api.Completions;
 import aloft.api.Markup;
 import aloft.api.Names;
@@ -22,10 +20,12 @@ import aloft.repl.z.Runs;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import scala.tools.asm.MethodTooLargeException;
 
@@ -293,7 +293,7 @@ public final class Repl implements AutoCloseable {
           context.show(new Markup(Markup.Kind.TEXT, echo.of(definition)));
         }
       }
-    return true;
+      return true;
     } catch (Throwable thrown) {
       if (guard.isCancelled()) {
         throw new InterruptedException("Cancelled");

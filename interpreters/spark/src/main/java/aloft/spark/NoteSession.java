@@ -1,13 +1,12 @@
 package aloft.spark;
 
-import aloft.spark.files.HadoopStorage;
-import aloft.api.Storage;
-import org.apache.spark.sql.Row;
 import aloft.api.LargeTable;
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
+import aloft.api.Storage;
 import aloft.api.TableBuilder;
 import aloft.spark.catalog.SavedCatalog;
+import aloft.spark.files.HadoopStorage;
 import aloft.spark.names.TableWatch;
 import aloft.spark.session.ActiveSessions;
 import aloft.spark.session.SessionOwner;
@@ -20,6 +19,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 

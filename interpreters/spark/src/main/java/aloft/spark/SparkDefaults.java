@@ -32,7 +32,6 @@ final class SparkDefaults {
         // that.
         .setIfMissing("spark.sql.filesourceTableRelationCacheSize", "0")
         .setIfMissing("spark.sql.hive.filesourcePartitionFileCacheSize", "0")
-        
         .setIfMissing("spark.ui.showConsoleProgress", "false");
     UiLock.fit(configuration, properties);
     if (configuration.get("spark.master").startsWith("local")) {

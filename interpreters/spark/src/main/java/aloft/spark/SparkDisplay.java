@@ -1,10 +1,10 @@
 package aloft.spark;
 
-import aloft.api.Storage;
 import aloft.api.AllRows;
 import aloft.api.Defined;
 import aloft.api.LargeTable;
 import aloft.api.RunContext;
+import aloft.api.Storage;
 import aloft.api.Table;
 import aloft.repl.z.Display;
 import aloft.spark.sql.Fields;

@@ -1,6 +1,5 @@
 package aloft.spark;
 
-import aloft.spark.files.FsInterpreter;
 import aloft.api.Defined;
 import aloft.api.Interpreter;
 import aloft.api.InterpreterGroup;
@@ -9,6 +8,7 @@ import aloft.api.RunContext;
 import aloft.repl.CompilerThread;
 import aloft.repl.QuickJit;
 import aloft.repl.Workspace;
+import aloft.spark.files.FsInterpreter;
 import aloft.spark.lakehouse.IcebergCatalogs;
 import aloft.spark.python.PySpark;
 import aloft.spark.r.SparkR;

@@ -1,12 +1,12 @@
 package aloft.spark;
 
-import aloft.spark.files.HadoopStorage;
 import static java.util.stream.Collectors.joining;
 
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
 import aloft.login.HadoopLogin;
 import aloft.repl.Workspace;
+import aloft.spark.files.HadoopStorage;
 import aloft.spark.output.TaskOwners;
 import aloft.spark.session.ActiveSessions;
 import aloft.spark.yarn.Application;

@@ -15,6 +15,7 @@ import aloft.server.api.http.RequestDrainer;
 import aloft.server.api.http.Routes;
 import aloft.server.api.routes.AccountRoutes;
 import aloft.server.api.routes.AlertRoutes;
+import aloft.server.api.routes.CallRoutes;
 import aloft.server.api.routes.CoreRoutes;
 import aloft.server.api.routes.FileRoutes;
 import aloft.server.api.routes.HistoryRoutes;
@@ -111,7 +112,8 @@ public final class WebServer implements AutoCloseable {
               new ScheduleRoutes(services.notebook(), services.schedules(), services.tables())
                   .addTo(routes);
               new AlertRoutes(services).addTo(routes);
-              new CallRoutes(services.notebook(), services.runner().calls, services.tables()).addTo(routes);
+              new CallRoutes(services.notebook(), services.runner().calls, services.tables())
+                  .addTo(routes);
               new HistoryRoutes(services).addTo(routes);
     new FormatRoutes(services).addTo(routes);
     new GitRoutes(services).addTo(routes);

@@ -13,11 +13,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import javax.xml.xpath.XPathFactory;
 import org.xml.sax.InputSource;
 import tools.jackson.databind.JsonNode;
 
@@ -168,15 +168,26 @@ class HeadlessTest {
     Files.move(note("%sh echo inner"), library.resolve("inner.zpln"));
     Files.move(note("%python z.exit(z.input('n') + '!')"), folder.resolve("job.zpln"));
     Path report = folder.resolve("reports/junit.xml");
-    Path note = note("%run ./lib/common", "%python print(z.call('/job', {'n': half * 2}), '\\0<&'); exit()", "%sh false");
-    assertThat(run(note, "--junit", report).endsWith(0).out()).contains("inner\n", ": finished after", "42!");
-    assertThat(xpath(report, "concat(/*/@tests, /*/@failures, /*/@skipped, //testcase[2]/system-out)")).startsWith("301").contains("42! <&");
-    assertThat(run(note("%run ./none", "%md no"), "--junit", report).endsWith(1).errors()).contains("No such note: ./none");
-    assertThat(xpath(report, "//testcase[@name='Paragraph 1']/failure/@message")).contains("No such note");
+    Path note =
+        note(
+            "%run ./lib/common",
+            "%python print(z.call('/job', {'n': half * 2}), '\\0<&'); exit()", "%sh false");
+    assertThat(run(note, "--junit", report).endsWith(0).out())
+        .contains("inner\n", ": finished after", "42!");
+    assertThat(
+            xpath(report, "concat(/*/@tests, /*/@failures, /*/@skipped, //testcase[2]/system-out)"))
+        .startsWith("301")
+        .contains("42! <&");
+    assertThat(run(note("%run ./none", "%md no"), "--junit", report).endsWith(1).errors())
+        .contains("No such note: ./none");
+    assertThat(xpath(report, "//testcase[@name='Paragraph 1']/failure/@message"))
+        .contains("No such note");
     assertThat(run(note, "--junit", note).endsWith(2).errors()).contains("Choose another file");
   }
 
   private static String xpath(Path file, String expression) throws Exception {
-    return XPathFactory.newInstance().newXPath().evaluate(expression, new InputSource(file.toUri().toString()));
+    return XPathFactory.newInstance()
+        .newXPath()
+        .evaluate(expression, new InputSource(file.toUri().toString()));
   }
 }

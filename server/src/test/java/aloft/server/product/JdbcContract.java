@@ -274,9 +274,12 @@ abstract class JdbcContract extends InterpreterContract {
     TestNote note =
         api.noteFor(
             setting,
-            "select :word as w, ':word' as s /* :none */, n from " + numbers(9) + " where n >:least and n in (:some) order by n limit :count");
+            "select :word as w, ':word' as s /* :none */, n from "
+                + numbers(9)
+                + " where n >:least and n in (:some) order by n limit :count");
     assertThat(Api.text(note.run(0))).contains("no value for :word, :least, :some, :count");
-    Map<String, Object> values = Map.of("word", "it's ?; --", "least", "6", "some", List.of("2", "7", "8"), "count", "1");
+    Map<String, Object> values =
+        Map.of("word", "it's ?; --", "least", "6", "some", List.of("2", "7", "8"), "count", "1");
     assertThat(note.runWith(0, values)).isEqualTo("w\ts\tn\nit's ?; --\t:word\t7\n");
   }
 }

@@ -1,7 +1,5 @@
 package aloft.server.product;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static aloft.server.product.InterpreterContract.fail;
 import static aloft.server.product.InterpreterContract.succeed;
 import static aloft.server.testing.Api.eventually;
@@ -20,6 +18,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The parts of Scala's {@code z} that reach beyond the paragraph. */
 class ZTest extends WithSpark {
@@ -165,10 +165,15 @@ class ZTest extends WithSpark {
 
   @Test
   void aLibraryInSeveralLanguagesIsIncludedAndAJobIsCalled() {
-    api.addNote("/reuse/lib", SETTING, "def twice(n: Int) = 2 * n", "%python half = 21", "%sql create or replace temp view lib as select ${n=1} n");
+    api.addNote(
+        "/reuse/lib",
+        SETTING,
+        "def twice(n: Int) = 2 * n",
+        "%python half = 21",
+        "%sql create or replace temp view lib as select ${n=1} n");
     api.addNote("/reuse/job", "python", "z.exit({'n': [int(z.input('n')) + 1]})", "1 / 0");
     TestNote note = api.addNote("/reuse/main", SETTING, "", "");
-    
+
     succeed(note, "%run ./lib $n=4");
     assertThat(succeed(note, "print(twice(spark.table(\"lib\").head.getInt(0)))")).isEqualTo("8");
     assertThat(succeed(note, "print(z.call(\"job\", Map(\"n\" -> 1), 60))")).endsWith("{n=[2]}");
@@ -181,7 +186,8 @@ class ZTest extends WithSpark {
                 print(list(ThreadPoolExecutor().map(lambda n: z.call("./job", {"n": n}), [half, 2])))
                 """))
         .endsWith("[{'n': [22]}, {'n': [3]}]\n");
-    assertThat(fail(note, "%python dbutils.notebook.run('job', 60, {'n': 'x'})")).contains("/reuse/job did not finish", "ValueError");
+    assertThat(fail(note, "%python dbutils.notebook.run('job', 60, {'n': 'x'})"))
+        .contains("/reuse/job did not finish", "ValueError");
   }
 
   @ParameterizedTest
@@ -212,33 +218,57 @@ class ZTest extends WithSpark {
   @Test
   void sparkSqlBindsNamedParameters() {
     TestNote note = note();
-    succeed(note, "spark.range(9).createOrReplaceTempView(\"nine\"); z.noteNumber(\"least\", 6); z.noteCheckbox(\"ids\", Seq(1 -> 1, 7 -> 7, 8 -> 8))");
-    note.write(1, "%sql select :word w, ':word' s, id::int n, cast(named_struct('a', 1) as struct<a:int>).a -- :none\n"
-        + "from identifier(:name) where id > :least and id in (:ids) order by id limit :rows");
+    succeed(
+        note,
+        "spark.range(9).createOrReplaceTempView(\"nine\"); z.noteNumber(\"least\", 6); z.noteCheckbox(\"ids\", Seq(1 -> 1, 7 -> 7, 8 -> 8))");
+    note.write(
+        1,
+        "%sql select :word w, ':word' s, id::int n, cast(named_struct('a', 1) as struct<a:int>).a -- :none\n"
+            + "from identifier(:name) where id > :least and id in (:ids) order by id limit :rows");
     assertThat(text(note.run(1))).contains("no value for :word, :name, :rows");
-    assertThat(note.runWith(1, Map.of("word", "it's ${x}; --", "name", "nine", "rows", "1"))).endsWith("\nit's ${x}; --\t:word\t7\t1\n");
+    assertThat(note.runWith(1, Map.of("word", "it's ${x}; --", "name", "nine", "rows", "1")))
+        .endsWith("\nit's ${x}; --\t:word\t7\t1\n");
     assertThat(succeed(note, "%pyspark print(_sqldf.first().n)")).isEqualTo("7\n");
     assertThat(succeed(note, "print(_sqldf.count)")).isEqualTo("1");
   }
 
   @Test
   void widgetsSecretsAndDisplayWorkAsInDatabricks() {
-    api.call("PUT", "/credential", Map.of("entity", "shop/token", "username", "me", "password", "t0p-s3cret")).body();
+    api.call(
+            "PUT",
+            "/credential",
+            Map.of("entity", "shop/token", "username", "me", "password", "t0p-s3cret"))
+        .body();
     TestNote note = note();
     succeed(note, "%pyspark dbutils.widgets.dropdown('city', 'Oslo', ['Oslo', 'Rome'], 'City')");
     note.write(1, "print(dbutils.widgets.get(\"city\"))");
     assertThat(text(note.run(1))).isEqualTo("Oslo");
     assertThat(note.runWith(1, Map.of("city", "Rome"))).isEqualTo("Rome");
     assertThat(succeed(note, "%sql select :city c")).isEqualTo("c\nOslo\n");
-    assertThat(fail(note, "%pyspark dbutils.widgets.get('none')")).contains("no widget or parameter named 'none'");
+    assertThat(fail(note, "%pyspark dbutils.widgets.get('none')"))
+        .contains("no widget or parameter named 'none'");
     for (String language : List.of("%spark ", "%pyspark ")) {
-      assertThat(succeed(note, language + "display(spark.range(1)); spark.range(1).display(); displayHTML(\"<b>x</b>\")"))
+      assertThat(
+              succeed(
+                  note,
+                  language
+                      + "display(spark.range(1)); spark.range(1).display(); displayHTML(\"<b>x</b>\")"))
           .isEqualTo("id\n0\nid\n0\n<b>x</b>");
-      assertThat(succeed(note, language + "print(dbutils.secrets.get(scope = \"shop\", key = \"token\") + \"!\")")).contains("!").doesNotContain("s3cret");
-      assertThat(succeed(note, language + "print(dbutils.secrets.list(\"shop\"))")).contains("token");
-      assertThat(fail(note, language + "dbutils.secrets.get(\"shop\", \"none\")")).contains("credential named shop/none");
-      assertThat(fail(note, language + "dbutils.jobs.taskValues.get(\"a\")")).contains("dbutils.jobs is not supported");
-      assertThat(fail(note, language + "dbutils.fs.mount(source = \"a\")")).contains("dbutils.fs.mount is not supported");
+      assertThat(
+              succeed(
+                  note,
+                  language
+                      + "print(dbutils.secrets.get(scope = \"shop\", key = \"token\") + \"!\")"))
+          .contains("!")
+          .doesNotContain("s3cret");
+      assertThat(succeed(note, language + "print(dbutils.secrets.list(\"shop\"))"))
+          .contains("token");
+      assertThat(fail(note, language + "dbutils.secrets.get(\"shop\", \"none\")"))
+          .contains("credential named shop/none");
+      assertThat(fail(note, language + "dbutils.jobs.taskValues.get(\"a\")"))
+          .contains("dbutils.jobs is not supported");
+      assertThat(fail(note, language + "dbutils.fs.mount(source = \"a\")"))
+          .contains("dbutils.fs.mount is not supported");
     }
   }
 
@@ -246,22 +276,33 @@ class ZTest extends WithSpark {
   void filesAreReachedByDbutilsByFsAndBySpark(@TempDir Path folder) {
     TestNote note = note();
     String root = "dbfs:" + folder;
-    succeed(note, "%fs put 'R/a b/1.txt' \"é one\"\ncp -r 'R/a b' R/c\nmkdirs R/d\nmv R/c/1.txt R/d".replace("R/", root + "/"));
+    succeed(
+        note,
+        "%fs put 'R/a b/1.txt' \"é one\"\ncp -r 'R/a b' R/c\nmkdirs R/d\nmv R/c/1.txt R/d"
+            .replace("R/", root + "/"));
     assertThat(folder.resolve("d/1.txt")).hasContent("é one");
     assertThat(succeed(note, "%fs ls " + root)).contains(root + "/a b/\ta b/\t0\t", "/c/");
     assertThat(fail(note, "%fs rm " + root + "/d")).contains("is a folder");
     assertThat(fail(note, "%fs cp -r R/d R/d/e".replace("R/", root + "/"))).contains("into itself");
     assertThat(fail(note, "%fs rm -r " + root + "/d\nmount x")).contains("not supported");
-    assertThat(succeed(note, "%pyspark display(dbutils.fs.ls('R/d')); print(dbutils.fs.head('R/d/1.txt', 2))".replace("R/", root + "/")))
-        .contains("\t1.txt\t6\t").endsWith("é\n");
-    assertThat(fail(note, "%pyspark dbutils.fs.ls('" + root + "/none')")).contains("java.io.FileNotFoundException");
+    assertThat(
+            succeed(
+                note,
+                "%pyspark display(dbutils.fs.ls('R/d')); print(dbutils.fs.head('R/d/1.txt', 2))"
+                    .replace("R/", root + "/")))
+        .contains("\t1.txt\t6\t")
+        .endsWith("é\n");
+    assertThat(fail(note, "%pyspark dbutils.fs.ls('" + root + "/none')"))
+        .contains("java.io.FileNotFoundException");
     String code =
         """
         spark.read.text(dbutils.fs.ls("R/d").head.path).write.parquet("R/copy")
         display(dbutils.fs.ls("R/d"))
         print((spark.read.parquet("R/copy").head, dbutils.fs.rm("R/d", recurse = true)))
         """;
-    assertThat(succeed(note, code.replace("R/", root + "/"))).contains("\t1.txt\t6\t").endsWith("([é one],true)");
+    assertThat(succeed(note, code.replace("R/", root + "/")))
+        .contains("\t1.txt\t6\t")
+        .endsWith("([é one],true)");
     assertThat(folder.resolve("d")).doesNotExist();
   }
 }

@@ -125,7 +125,8 @@ public record Api(URI server, String token) {
   public TestNote addNote(String path, String setting, String... texts) {
     Map<String, Object> note =
         Map.of(
-            "notePath", path,
+            "notePath",
+            path,
             "defaultInterpreterGroup",
             setting,
             "paragraphs",

@@ -1,13 +1,13 @@
 package aloft.server.testing;
 
-import java.util.HashMap;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import aloft.api.Bindings;
 import aloft.api.Notebook;
 import aloft.api.Pool;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** The lines of {@link ScriptedGroup} that do what {@code z} would. */
 final class ScriptedCalls {
@@ -40,7 +40,10 @@ final class ScriptedCalls {
       case "calls" -> {
         List<CompletableFuture<Object>> calls =
             Arrays.stream(rest.split(" \\| "))
-                .map(each -> CompletableFuture.supplyAsync(() -> call(each, notebook), work -> new Thread(work).start()))
+                .map(
+                    each ->
+                        CompletableFuture.supplyAsync(
+                            () -> call(each, notebook), work -> new Thread(work).start()))
                 .toList();
         System.out.print(calls.stream().map(CompletableFuture::join).toList());
       }
@@ -71,7 +74,11 @@ final class ScriptedCalls {
   private static Object call(String line, Notebook notebook) {
     List<String> words = List.of(line.split(" "));
     Map<String, String> params = new HashMap<>();
-    words.stream().skip(1).map(pair -> pair.split("=", 2)).forEach(pair -> params.put(pair[0], pair[1]));
-    return notebook.call(words.get(0), params, Double.parseDouble(params.getOrDefault("timeout", "0")));
+    words.stream()
+        .skip(1)
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> params.put(pair[0], pair[1]));
+    return notebook.call(
+        words.get(0), params, Double.parseDouble(params.getOrDefault("timeout", "0")));
   }
 }

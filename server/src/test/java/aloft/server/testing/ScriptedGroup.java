@@ -187,7 +187,8 @@ public final class ScriptedGroup implements InterpreterGroup {
       case "readings" -> System.out.print(ScriptedRows.READINGS);
       case "cat" -> System.out.print(Files.readString(Path.of(rest)));
       case "length" -> System.out.print(rest.length());
-      case "exit" -> context.exit(rest.isEmpty() ? null : context.parameter(rest).orElseThrow().text());
+      case "exit" ->
+          context.exit(rest.isEmpty() ? null : context.parameter(rest).orElseThrow().text());
       case "meet" -> {
         obey("touch", context.parameter("mine").orElseThrow().text(), context);
         obey("until", context.parameter("other").orElseThrow().text(), context);

@@ -1,12 +1,14 @@
 package aloft.repl.bytecode;
 
-import java.util.Map;
 import aloft.repl.task.IgnoredStop;
+import java.util.Map;
 import java.util.regex.Pattern;
 import scala.tools.asm.tree.MethodInsnNode;
 import scala.tools.asm.tree.MethodNode;
 
-/** Replaces a paragraph's calls that would stop Spark or its JVM, which other notes may be using. */
+/**
+ * Replaces a paragraph's calls that would stop Spark or its JVM, which other notes may be using.
+ */
 final class StopCalls {
   private static final Pattern STOP =
       Pattern.compile(

@@ -17,10 +17,13 @@ final class Databricks[Frame] private[z] (z: Z[Frame], runs: Runs) {
     case other => z.show(other)
   }
 
-  def displayHTML(html: String): Unit = runs.current.context.show(new Markup(Markup.Kind.HTML, html))
+  def displayHTML(html: String): Unit =
+    runs.current.context.show(new Markup(Markup.Kind.HTML, html))
 
   def sqlResult: Frame = runs.display.sqlResult
-    .orElseThrow(() => new NoSuchElementException("_sqldf is the result of a %sql query, and none has run."))
+    .orElseThrow(() =>
+      new NoSuchElementException("_sqldf is the result of a %sql query, and none has run.")
+    )
     .asInstanceOf[Frame]
 }
 
@@ -59,16 +62,37 @@ final class WidgetUtils private[z] (z: Z[_], runs: Runs) extends Utility("dbutil
   def text(name: String, defaultValue: String, label: String = null): Unit =
     define(Form.Kind.TEXT, name, defaultValue, Nil, label)
 
-  def combobox(name: String, defaultValue: String, choices: Seq[String], label: String = null): Unit =
+  def combobox(
+      name: String,
+      defaultValue: String,
+      choices: Seq[String],
+      label: String = null
+  ): Unit =
     text(name, defaultValue, label)
 
-  def dropdown(name: String, defaultValue: String, choices: Seq[String], label: String = null): Unit =
+  def dropdown(
+      name: String,
+      defaultValue: String,
+      choices: Seq[String],
+      label: String = null
+  ): Unit =
     define(Form.Kind.SELECT, name, defaultValue, choices, label)
 
-  def multiselect(name: String, defaultValue: String, choices: Seq[String], label: String = null): Unit =
+  def multiselect(
+      name: String,
+      defaultValue: String,
+      choices: Seq[String],
+      label: String = null
+  ): Unit =
     define(Form.Kind.CHECKBOX, name, defaultValue, choices, label)
 
-  private def define(kind: Form.Kind, name: String, default: String, choices: Seq[String], label: String): Unit = {
+  private def define(
+      kind: Form.Kind,
+      name: String,
+      default: String,
+      choices: Seq[String],
+      label: String
+  ): Unit = {
     val options = toJava(choices.toList.map(each => new Form.Option(each, each)))
     val shown = Option(label).filter(_.nonEmpty).getOrElse(name)
     context.ask(new Form(name, shown, kind, true, toJava(List(default)), options))
@@ -83,9 +107,11 @@ final class WidgetUtils private[z] (z: Z[_], runs: Runs) extends Utility("dbutil
   def getArgument(name: String, defaultValue: String = null): String =
     find(name).orElse(Option(defaultValue)).getOrElse(get(name))
 
-  def getAll(): Map[String, String] = toScala(context.parameterNames).map(name => name -> get(name)).toMap
+  def getAll(): Map[String, String] =
+    toScala(context.parameterNames).map(name => name -> get(name)).toMap
 
-  private def find(name: String): Option[String] = Option(context.parameter(name).orElse(null)).map(_.text)
+  private def find(name: String): Option[String] =
+    Option(context.parameter(name).orElse(null)).map(_.text)
 
   /** The form stays, with its value, until a person removes it from the note. */
   def remove(name: String): Unit = ()
@@ -93,7 +119,11 @@ final class WidgetUtils private[z] (z: Z[_], runs: Runs) extends Utility("dbutil
 }
 
 final class NotebookUtils private[z] (z: Z[_]) extends Utility("dbutils.notebook") {
-  def run(path: String, timeoutSeconds: Int, arguments: collection.Map[String, String] = Map.empty): String =
+  def run(
+      path: String,
+      timeoutSeconds: Int,
+      arguments: collection.Map[String, String] = Map.empty
+  ): String =
     Option(z.call(path, arguments, timeoutSeconds)).map(_.toString).orNull
 
   def exit(value: String): Unit = z.exit(value)
@@ -108,7 +138,9 @@ final class FileUtils private[z] (runs: Runs) extends Utility("dbutils.fs") {
   private def storage: Storage = runs.display.storage(runs.current.context)
 
   def ls(dir: String): Seq[FileInfo] =
-    toScala(storage.list(dir)).map(each => FileInfo(each.path, each.name, each.size, each.modificationTime))
+    toScala(storage.list(dir)).map(each =>
+      FileInfo(each.path, each.name, each.size, each.modificationTime)
+    )
 
   def head(file: String, maxBytes: Int = Storage.HEAD_BYTES): String = storage.head(file, maxBytes)
 

@@ -1,31 +1,41 @@
 package aloft.spark.files;
 
-import java.util.List;
-import java.util.ArrayList;
-import aloft.api.RunContext;
-import aloft.spark.NoteSession;
 import aloft.api.Interpreter;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Map;
-import aloft.api.Storage;
-import aloft.api.RunFailure;
 import aloft.api.Markup;
-import java.util.Objects;
-import java.util.regex.Matcher;
+import aloft.api.RunContext;
+import aloft.api.RunFailure;
+import aloft.api.Storage;
+import aloft.spark.NoteSession;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** {@code %fs}: one command of {@code dbutils.fs} on each line, such as {@code ls /data}. */
 public final class FsInterpreter implements Interpreter {
-  private static final Pattern WORD = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|'([^']*+)'|(\\S++)");
-  private static final Pattern OPTION = Pattern.compile("-([rf]+)|--(recurse|overwrite)(?:=true)?|--maxBytes=(\\d{1,9})");
+  private static final Pattern WORD =
+      Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|'([^']*+)'|(\\S++)");
+  private static final Pattern OPTION =
+      Pattern.compile("-([rf]+)|--(recurse|overwrite)(?:=true)?|--maxBytes=(\\d{1,9})");
   private static final String USAGE =
       "%fs takes ls PATH, head [--maxBytes=N] FILE, cp [-r] FROM TO, mv [-r] FROM TO, rm [-r] PATH,"
           + " mkdirs PATH and put [-f] FILE TEXT. Put quotes around a word that has spaces.";
 
   /** The number of arguments that each command takes. */
-  private static final Map<String, Integer> COMMANDS = Map.of("ls", 1, "head", 1, "cp", 2, "mv", 2, "rm", 1, "mkdirs", 1, "put", 2);
+  private static final Map<String, Integer> COMMANDS =
+      Map.of("ls", 1, "head", 1, "cp", 2, "mv", 2, "rm", 1, "mkdirs", 1, "put", 2);
 
-  private record Command(int line, String name, List<String> arguments, boolean recurse, boolean overwrite, int maxBytes) {}
+  private record Command(
+      int line,
+      String name,
+      List<String> arguments,
+      boolean recurse,
+      boolean overwrite,
+      int maxBytes) {}
 
   private final NoteSession note;
 
@@ -89,11 +99,13 @@ public final class FsInterpreter implements Interpreter {
     return new RunFailure(message, "", Optional.of(new RunFailure.Position(line, 1)));
   }
 
-  private Command execute(Command command, Storage storage, RunContext context) throws IOException, RunFailure {
+  private Command execute(Command command, Storage storage, RunContext context)
+      throws IOException, RunFailure {
     String path = command.arguments.get(0);
     switch (command.name) {
       case "ls" -> context.show(Storage.table(storage.list(path), note.engine().rowLimit(context)));
-      case "head" -> context.show(new Markup(Markup.Kind.TEXT, storage.head(path, command.maxBytes)));
+      case "head" ->
+          context.show(new Markup(Markup.Kind.TEXT, storage.head(path, command.maxBytes)));
       case "cp" -> storage.copy(path, command.arguments.get(1), command.recurse);
       case "mv" -> storage.move(path, command.arguments.get(1), command.recurse);
       case "put" -> storage.put(path, command.arguments.get(1), command.overwrite);

@@ -1,14 +1,15 @@
 package aloft.spark.files;
 
-import java.util.List;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Comparator;
+
+import aloft.api.Storage;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import aloft.api.Storage;
-import java.io.IOException;
-import java.io.FileNotFoundException;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -27,11 +28,15 @@ public record HadoopStorage(Configuration configuration) implements Storage {
     }
   }
 
-  /** Lets Spark read and write {@code dbfs:} paths, unless the site has a use for these settings. */
+  /**
+   * Lets Spark read and write {@code dbfs:} paths, unless the site has a use for these settings.
+   */
   public static void offerDbfs(Configuration configuration) {
     String mounts = "fs.viewfs.mounttable.default.";
     String root = configuration.get("fs.defaultFS", "file:///").replaceFirst("(?<!/)$", "/");
-    if (configuration.get("fs.dbfs.impl") == null && !root.startsWith("viewfs:") && configuration.getPropsWithPrefix(mounts).isEmpty()) {
+    if (configuration.get("fs.dbfs.impl") == null
+        && !root.startsWith("viewfs:")
+        && configuration.getPropsWithPrefix(mounts).isEmpty()) {
       configuration.set("fs.dbfs.impl", "org.apache.hadoop.fs.viewfs.ViewFileSystemOverloadScheme");
       configuration.set(mounts + "linkFallback", root);
     }
@@ -80,7 +85,8 @@ public record HadoopStorage(Configuration configuration) implements Storage {
   public void put(String path, String contents, boolean overwrite) throws IOException {
     Place place = place(path);
     if (!overwrite && place.system.exists(place.path)) {
-      throw new IOException(path + " already exists. Ask for it to be overwritten, or choose another path.");
+      throw new IOException(
+          path + " already exists. Ask for it to be overwritten, or choose another path.");
     }
     try (OutputStream file = forWriting(place).create(place.path, overwrite)) {
       file.write(contents.getBytes(UTF_8));
@@ -88,8 +94,8 @@ public record HadoopStorage(Configuration configuration) implements Storage {
   }
 
   /**
-   * On the local disk Hadoop keeps a hidden checksum beside each file, and cannot read the file once
-   * another program has changed it. So none is written, and an earlier one is removed.
+   * On the local disk Hadoop keeps a hidden checksum beside each file, and cannot read the file
+   * once another program has changed it. So none is written, and an earlier one is removed.
    */
   private static FileSystem forWriting(Place place) throws IOException {
     if (place.system instanceof LocalFileSystem local) {
@@ -110,10 +116,13 @@ public record HadoopStorage(Configuration configuration) implements Storage {
     if (source.isFolder()) {
       makeFolders(target);
       for (FileStatus child : source.system.listStatus(source.path)) {
-        copy(new Place(source.system, child.getPath()), new Place(target.system, new Path(target.path + "/" + child.getPath().getName())));
+        copy(
+            new Place(source.system, child.getPath()),
+            new Place(target.system, new Path(target.path + "/" + child.getPath().getName())));
       }
     } else {
-      FileUtil.copy(source.system, source.path, forWriting(target), target.path, false, true, configuration);
+      FileUtil.copy(
+          source.system, source.path, forWriting(target), target.path, false, true, configuration);
     }
   }
 
@@ -150,7 +159,8 @@ public record HadoopStorage(Configuration configuration) implements Storage {
     }
     for (Path above = target.path; above != null; above = above.getParent()) {
       if (above.equals(source.path)) {
-        throw new IOException("Cannot copy or move " + source.path + " onto itself or into itself.");
+        throw new IOException(
+            "Cannot copy or move " + source.path + " onto itself or into itself.");
       }
     }
     return target;
@@ -172,7 +182,9 @@ public record HadoopStorage(Configuration configuration) implements Storage {
   }
 
   private static IOException needsRecurse(String path) {
-    return new IOException(path + " is a folder. To include all that is in it, set recurse to true, or give %fs the option -r.");
+    return new IOException(
+        path
+            + " is a folder. To include all that is in it, set recurse to true, or give %fs the option -r.");
   }
 
   @Override

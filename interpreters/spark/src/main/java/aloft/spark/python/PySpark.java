@@ -1,11 +1,11 @@
 package aloft.spark.python;
 
-import aloft.api.Storage;
-import aloft.api.RunFailure;
 import aloft.api.Defined;
 import aloft.api.Interpreter;
 import aloft.api.LargeTable;
 import aloft.api.RunContext;
+import aloft.api.RunFailure;
+import aloft.api.Storage;
 import aloft.python.Engine;
 import aloft.python.PythonInterpreter;
 import aloft.python.PythonProcess;

@@ -1,19 +1,19 @@
 package aloft.spark.sql;
 
-import java.util.List;
-import org.apache.spark.sql.Row;
+import aloft.api.Parameter;
+import aloft.api.RunContext;
+import aloft.api.RunFailure;
 import java.util.ArrayList;
-import java.util.stream.Stream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.Map;
-import aloft.api.RunContext;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.SparkSession;
-import java.util.HashMap;
-import aloft.api.Parameter;
-import aloft.api.RunFailure;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * A statement with the values of its {@code :name} markers.
@@ -34,7 +34,9 @@ record Parameters(String sql, Map<String, Object> values, List<String> unknown) 
     for (int colon = tokens.size() - 2; colon > 0; colon--) {
       Token word = tokens.get(colon + 1);
       String name = text.substring(word.getStartIndex(), word.getStopIndex() + 1);
-      if (!tokens.get(colon).getText().equals(":") || Lexer.isInArgument(word) || !name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")) {
+      if (!tokens.get(colon).getText().equals(":")
+          || Lexer.isInArgument(word)
+          || !name.matches("[\\p{L}_][\\p{L}\\p{N}_]*")) {
         continue;
       }
       Parameter parameter = find(name, context).orElse(null);
@@ -69,7 +71,10 @@ record Parameters(String sql, Map<String, Object> values, List<String> unknown) 
   private static boolean isWholeList(List<Token> tokens, int colon) {
     return colon >= 2
         && colon + 2 < tokens.size()
-        && Stream.of(colon - 2, colon - 1, colon + 2).map(index -> tokens.get(index).getText()).toList().equals(List.of("IN", "(", ")"));
+        && Stream.of(colon - 2, colon - 1, colon + 2)
+            .map(index -> tokens.get(index).getText())
+            .toList()
+            .equals(List.of("IN", "(", ")"));
   }
 
   /** Turns Spark's complaint about a marker without a value into a form for it. */
@@ -81,14 +86,24 @@ record Parameters(String sql, Map<String, Object> values, List<String> unknown) 
       List<String> named =
           unknown.stream()
               .distinct()
-              .filter(name -> Pattern.compile("unbound parameter: \\W?" + name + "\\b").matcher(message).find())
+              .filter(
+                  name ->
+                      Pattern.compile("unbound parameter: \\W?" + name + "\\b")
+                          .matcher(message)
+                          .find())
               .toList();
       if (named.isEmpty()) {
         throw failure;
       }
       // Spark names only the first. Any that starts a word is certainly a marker too.
       throw Parameter.missing(
-          unknown.stream().distinct().filter(name -> named.contains(name) || Pattern.compile("[\\s(,=<>]:" + name + "\\b").matcher(sql).find()).toList(),
+          unknown.stream()
+              .distinct()
+              .filter(
+                  name ->
+                      named.contains(name)
+                          || Pattern.compile("[\\s(,=<>]:" + name + "\\b").matcher(sql).find())
+              .toList(),
           context);
     }
   }

@@ -47,7 +47,10 @@ public record StaleRoutes(Services services) {
   }
 
   private List<?> marks(Call call) {
-    return new Staleness(services.notebook().owner(call.noteId()).note(), services.runner().includes.seenBy(call.user())).marks();
+    return new Staleness(
+            services.notebook().owner(call.noteId()).note(),
+            services.runner().includes.seenBy(call.user()))
+        .marks();
   }
 
   private Object plan(Call call) {

@@ -95,7 +95,11 @@ public final class BrowserClient implements SocketClient, Viewer {
       undoOnLeave.add(() -> owner.unfollow(this));
       owner.follow(this, open.since(), caller.user(), open.unanswered());
       undoOnLeave.add(
-          MarkWatch.start(services.notebook(), owner, services.runner().includes.seenBy(caller.user()), marks -> sendAbout(noteId, new Message.StaleMarks(noteId, marks))));
+          MarkWatch.start(
+              services.notebook(),
+              owner,
+              services.runner().includes.seenBy(caller.user()),
+              marks -> sendAbout(noteId, new Message.StaleMarks(noteId, marks))));
       undoOnLeave.add(ScheduleFeed.ofNote(services, caller.user(), noteId, this::send));
       PresenceFeed begun = new PresenceFeed(noteId, message -> sendAbout(noteId, message));
       presenceFeed = begun;

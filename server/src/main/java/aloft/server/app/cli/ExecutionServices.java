@@ -1,19 +1,14 @@
 package aloft.server.app.cli;
 
-import java.nio.file.Files;
-import aloft.server.platform.config.Option;
-import aloft.server.execution.worker.WorkerFiles;
-import aloft.server.execution.launch.WorkingDirectory;
-import aloft.server.access.uploads.Uploads;
-import aloft.server.execution.run.NoteLocator;
-import aloft.server.execution.run.CallHistory;
 import aloft.server.access.auth.Credentials;
 import aloft.server.access.auth.Permissions;
 import aloft.server.access.uploads.Uploads;
 import aloft.server.execution.launch.Launcher;
 import aloft.server.execution.launch.WorkingDirectory;
+import aloft.server.execution.run.CallHistory;
 import aloft.server.execution.run.Dispatcher;
 import aloft.server.execution.run.NoteCalls;
+import aloft.server.execution.run.NoteLocator;
 import aloft.server.execution.run.RunService;
 import aloft.server.execution.setting.Settings;
 import aloft.server.execution.worker.RowFetches;
@@ -49,7 +44,8 @@ record ExecutionServices(
       WorkingDirectory directory,
       Database database,
       Notebook notebook,
-      Permissions permissions, NoteLocator locator)
+      Permissions permissions,
+      NoteLocator locator)
       throws IOException {
     Launcher launcher =
         new Launcher(
@@ -82,7 +78,14 @@ record ExecutionServices(
     Tables tables = new Tables(own.tables(), new RowFetches(workers));
     Credentials credentials = new Credentials(database);
     Dispatcher dispatcher = new Dispatcher(notebook, settings, workers, permissions, credentials);
-    RunService runner = new RunService(dispatcher, database, fullTexts, tables, locator, new CallHistory(own.calls(), notebook));
+    RunService runner =
+        new RunService(
+            dispatcher,
+            database,
+            fullTexts,
+            tables,
+            locator,
+            new CallHistory(own.calls(), notebook));
     NoteCalls calls = new NoteCalls(notebook, permissions, runner);
     return new ExecutionServices(
         launcher, settings, credentials, workers, runner, calls, fullTexts, tables);

@@ -11,6 +11,7 @@ import aloft.server.access.auth.Credentials;
 import aloft.server.access.auth.Permissions;
 import aloft.server.access.auth.Token;
 import aloft.server.api.zeppelin.conf.ZeppelinConf;
+import aloft.server.app.headless.NotesBeside;
 import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.notes.blob.BlobStore;
@@ -29,6 +30,7 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * What one note needs to run without a server, in a temporary folder that goes with it. Of a real
@@ -41,7 +43,12 @@ final class HeadlessServices implements AutoCloseable {
   private final NotesBeside notes;
 
   private HeadlessServices(
-      Optional<Path> shared, WorkingDirectory directory, ZeppelinConf conf, String user, Function<Path, Note> reader, Deque<AutoCloseable> parts)
+      Optional<Path> shared,
+      WorkingDirectory directory,
+      ZeppelinConf conf,
+      String user,
+      Function<Path, Note> reader,
+      Deque<AutoCloseable> parts)
       throws IOException {
     this.parts = parts;
     ScratchFolder scratch = own(new ScratchFolder("aloft-run-"));
@@ -78,7 +85,8 @@ final class HeadlessServices implements AutoCloseable {
             BuiltInGroups.commands(),
             conf);
     notes = new NotesBeside(notebook, reader);
-    running = ExecutionServices.of(options, folder, directory, database, notebook, permissions, notes);
+    running =
+        ExecutionServices.of(options, folder, directory, database, notebook, permissions, notes);
     own(running.tables());
     own(running.workers());
     running.runner().recover(running.calls());
@@ -86,8 +94,16 @@ final class HeadlessServices implements AutoCloseable {
     lendCredentials(running.credentials(), user);
   }
 
-  /** The run is the admin's, with that user's credentials. The reader reads the files that the note includes or calls. */
-  static HeadlessServices open(Optional<Path> data, WorkingDirectory directory, ZeppelinConf conf, String user, Function<Path, Note> reader)
+  /**
+   * The run is the admin's, with that user's credentials. The reader reads the files that the note
+   * includes or calls.
+   */
+  static HeadlessServices open(
+      Optional<Path> data,
+      WorkingDirectory directory,
+      ZeppelinConf conf,
+      String user,
+      Function<Path, Note> reader)
       throws IOException {
     Deque<AutoCloseable> parts = new ArrayDeque<>();
     try {

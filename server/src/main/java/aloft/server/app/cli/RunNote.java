@@ -1,17 +1,17 @@
 package aloft.server.app.cli;
 
-import aloft.server.app.headless.JUnitReport;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import aloft.server.access.auth.Accounts;
 import aloft.server.api.zeppelin.conf.ZeppelinConf;
+import aloft.server.app.headless.JUnitReport;
 import aloft.server.app.headless.NoteFiles;
-import aloft.server.execution.paragraph.Parameters;
 import aloft.server.app.headless.RunDirectory;
 import aloft.server.app.headless.Terminal;
 import aloft.server.execution.launch.machine.Installation;
+import aloft.server.execution.paragraph.Parameters;
 import aloft.server.execution.run.IsolatedRun;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.notebook.NoteOwner;
@@ -65,7 +65,8 @@ final class RunNote implements Callable<Integer> {
   @Option(
       names = "--junit",
       paramLabel = "FILE",
-      description = "Writes a JUnit XML report with a test case for each paragraph, even if the run fails.")
+      description =
+          "Writes a JUnit XML report with a test case for each paragraph, even if the run fails.")
   private @Nullable Path junit;
 
   @Option(
@@ -122,7 +123,15 @@ final class RunNote implements Callable<Integer> {
       }
       ZeppelinConf configured = conf.read();
       Optional<Path> shared = Optional.ofNullable(data);
-      services = HeadlessServices.open(shared, RunDirectory.choose(note, input, shared), configured, credentialsOf, file -> new NoteFiles(file, Optional.empty(), files.engine()).read(warning -> errors.println("aloft: warning: " + file + ": " + warning)));
+      services =
+          HeadlessServices.open(
+              shared,
+              RunDirectory.choose(note, input, shared),
+              configured,
+              credentialsOf,
+              file ->
+                  new NoteFiles(file, Optional.empty(), files.engine())
+                      .read(warning -> errors.println("aloft: warning: " + file + ": " + warning)));
       configured.messages().forEach(out::println);
     } catch (ApiException | IOException faulty) {
       errors.println("aloft: " + faulty.getMessage());

@@ -16,6 +16,7 @@ import aloft.server.api.service.UserBelongings;
 import aloft.server.execution.launch.Launcher;
 import aloft.server.execution.launch.NotePackages;
 import aloft.server.execution.launch.WorkingDirectory;
+import aloft.server.execution.run.NoteLocator;
 import aloft.server.execution.schedule.AlarmClock;
 import aloft.server.execution.schedule.Schedules;
 import aloft.server.notes.blob.BlobStore;
@@ -116,7 +117,14 @@ final class Startup {
     Search search = own(new Search(data.searchIndex(), notebook));
     notebook.onReplaced(permissions.trust::withdraw);
     ExecutionServices running =
-        ExecutionServices.of(options, data, WorkingDirectory.in(data.root()), database, notebook, permissions, new NoteLocator.InNotebook(notebook));
+        ExecutionServices.of(
+            options,
+            data,
+            WorkingDirectory.in(data.root()),
+            database,
+            notebook,
+            permissions,
+            new NoteLocator.InNotebook(notebook));
     own(running.tables());
     Schedules schedules =
         new Schedules(database, data.scheduledRuns(), configuration, running.runner(), alarm);

@@ -1,32 +1,35 @@
 package aloft.server.app.headless;
 
-import java.util.function.Function;
-import java.nio.file.InvalidPathException;
-import aloft.server.notes.model.Note;
-import aloft.server.notes.notebook.NoteOwner;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import aloft.server.notes.model.NoteId;
-import java.util.HashMap;
-import aloft.server.notes.notebook.Notebook;
-import aloft.server.execution.run.NoteLocator;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Map;
-import java.nio.file.Files;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import java.util.Objects;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
+import aloft.server.execution.run.NoteLocator;
+import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
+import aloft.server.notes.notebook.NoteOwner;
+import aloft.server.notes.notebook.Notebook;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /**
- * Finds the notes that a note's file includes or calls, which are files too. Each is read when it is
- * first named, and added to the run's temporary notebook.
+ * Finds the notes that a note's file includes or calls, which are files too. Each is read when it
+ * is first named, and added to the run's temporary notebook.
  */
 public final class NotesBeside implements NoteLocator {
   /** Where several files have the name, the first of these is taken. */
-  private static final List<String> EXTENSIONS = List.of("zpln", "ipynb", "md", "py", "scala", "sql");
+  private static final List<String> EXTENSIONS =
+      List.of("zpln", "ipynb", "md", "py", "scala", "sql");
 
   private final Notebook notebook;
   private final Map<Path, NoteId> ids = new HashMap<>();
@@ -71,12 +74,13 @@ public final class NotesBeside implements NoteLocator {
 
   @Override
   public synchronized String describeMiss(NoteId from, String path) {
-    return "No such note: %s. There is no .zpln, .ipynb or .md file for %s.".formatted(path, places(from, path).get(0));
+    return "No such note: %s. There is no .zpln, .ipynb or .md file for %s."
+        .formatted(path, places(from, path).get(0));
   }
 
   /**
-   * On a server an absolute path starts at the notes' folder, which may be any folder above the file.
-   * The nearest comes first, and the file system's root last.
+   * On a server an absolute path starts at the notes' folder, which may be any folder above the
+   * file. The nearest comes first, and the file system's root last.
    */
   private List<Path> places(NoteId from, String path) {
     Path file = requireNonNull(files.get(from));
@@ -106,9 +110,11 @@ public final class NotesBeside implements NoteLocator {
     }
     patterns.add(name + "_[A-Z0-9][A-Z0-9-]*\\.(?i:zpln)");
     for (String pattern : patterns) {
-      List<Path> found = all.stream().filter(file -> String.valueOf(file.getFileName()).matches(pattern)).toList();
+      List<Path> found =
+          all.stream().filter(file -> String.valueOf(file.getFileName()).matches(pattern)).toList();
       if (found.size() > 1) {
-        throw BAD_REQUEST.because("%s could be any of %s. Name the file in full.".formatted(place, found));
+        throw BAD_REQUEST.because(
+            "%s could be any of %s. Name the file in full.".formatted(place, found));
       } else if (found.size() == 1) {
         return Optional.of(found.get(0));
       }

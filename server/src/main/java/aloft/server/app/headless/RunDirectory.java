@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 /** Chooses which folder {@code files/} is for a note that runs without a server. */
 public final class RunDirectory {
   /** A note that includes or calls others may use the files through those. */
-  private static final Pattern USE = Pattern.compile("%run\\s|\\bz\\.call\\(|\\.notebook\\.run\\(|\\bfiles[/\"']|\\b(?:import|from) +(\\w+)");
+  private static final Pattern USE =
+      Pattern.compile(
+          "%run\\s|\\bz\\.call\\(|\\.notebook\\.run\\(|\\bfiles[/\"']|\\b(?:import|from) +(\\w+)");
 
   private RunDirectory() {}
 

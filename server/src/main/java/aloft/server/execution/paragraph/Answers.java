@@ -1,12 +1,12 @@
 package aloft.server.execution.paragraph;
 
-import java.util.HashSet;
 import aloft.api.Form;
 import aloft.server.notes.format.Ipynb;
 import aloft.server.notes.model.Answer;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.ParagraphId;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

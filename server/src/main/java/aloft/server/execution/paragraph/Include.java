@@ -1,17 +1,19 @@
 package aloft.server.execution.paragraph;
 
-import aloft.server.notes.model.Interpreters;
-import aloft.server.execution.setting.Settings;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+
 import aloft.api.RunFailure.Position;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.List;
-import java.util.LinkedHashMap;
+import aloft.server.execution.setting.Settings;
+import aloft.server.notes.model.Interpreters;
 import aloft.server.platform.ApiException;
-import java.util.Map;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * One {@code %run PATH $name="value"} of a paragraph.
  *
@@ -23,7 +25,8 @@ public record Include(String path, Map<String, String> arguments, int line) {
 
   /** A path without quotes ends with its line, or before an argument or a comment. */
   private static final Pattern PATH =
-      Pattern.compile("\\s++(" + QUOTED + "|[^\\s$%#\"'][^\\n]*?(?=\\h++(?:\\$|#\\h)|\\h*+(?:\\n|\\z)))");
+      Pattern.compile(
+          "\\s++(" + QUOTED + "|[^\\s$%#\"'][^\\n]*?(?=\\h++(?:\\$|#\\h)|\\h*+(?:\\n|\\z)))");
 
   private static final Pattern ARGUMENT =
       Pattern.compile("\\s*+\\$([\\p{L}\\p{N}_.-]++)\\h*+=\\h*+(" + QUOTED + "|[^\\s\"']++)");
@@ -57,7 +60,9 @@ public record Include(String path, Map<String, String> arguments, int line) {
     try {
       List<Include> includes = parse(text);
       String path = includes.get(0).path;
-      return (path.matches("\\.{0,2}/.*") && !path.endsWith(".ipynb")) || isNote.test(path) ? includes : List.of();
+      return (path.matches("\\.{0,2}/.*") && !path.endsWith(".ipynb")) || isNote.test(path)
+          ? includes
+          : List.of();
     } catch (ApiException pythonFollows) {
       return List.of();
     }

@@ -1,28 +1,30 @@
 package aloft.server.execution.run;
 
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import static aloft.server.platform.ApiException.Reason.RUN_NOT_FOUND;
-import aloft.server.platform.Digest;
-import aloft.server.notes.model.NoteId;
-import java.util.zip.GZIPInputStream;
-import aloft.server.platform.Json;
-import org.slf4j.Logger;
-import aloft.server.platform.ApiException;
-import tools.jackson.core.JacksonException;
-import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
-import java.io.IOException;
-import java.util.zip.GZIPOutputStream;
+
 import aloft.server.notes.format.NoteJson;
-import java.util.Comparator;
+import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.RunState.Status;
 import aloft.server.notes.notebook.NoteOwner;
-import java.util.List;
 import aloft.server.notes.notebook.Notebook;
+import aloft.server.platform.ApiException;
+import aloft.server.platform.Digest;
+import aloft.server.platform.Json;
 import aloft.server.platform.PrivateFiles;
-import aloft.server.notes.model.Note;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+
 /**
  * The latest calls of each note. A call has two files in its note's folder: its {@link CallInfo} as
  * JSON, and its outputs as a compressed note.
@@ -42,7 +44,14 @@ public final class CallHistory {
    * @param endedAt 0 while it runs
    * @param message what went wrong, or empty
    */
-  public record CallInfo(String id, NoteId noteId, String user, Status status, long startedAt, long endedAt, String message) {
+  public record CallInfo(
+      String id,
+      NoteId noteId,
+      String user,
+      Status status,
+      long startedAt,
+      long endedAt,
+      String message) {
     CallInfo ended(Status outcome, String fault) {
       return new CallInfo(id, noteId, user, outcome, startedAt, System.currentTimeMillis(), fault);
     }
@@ -64,7 +73,8 @@ public final class CallHistory {
     try {
       PrivateFiles.createFolder(folder);
       PrivateFiles.createFolder(folderOf(call.noteId));
-      try (OutputStream file = new GZIPOutputStream(Files.newOutputStream(file(call.noteId, call.id, OUTPUTS)))) {
+      try (OutputStream file =
+          new GZIPOutputStream(Files.newOutputStream(file(call.noteId, call.id, OUTPUTS)))) {
         // As a copy, a truncated table says that its other rows need a new run.
         NoteJson.toFile(NoteJson.copy(executed, executed.path())).writeTo(file);
       }
@@ -89,7 +99,8 @@ public final class CallHistory {
       Path file = newestFirst.get(index);
       bytes += Files.size(file);
       if (index >= count || (index > 0 && bytes > MAX_BYTES)) {
-        Files.deleteIfExists(file.resolveSibling(file.getFileName().toString().replace(OUTPUTS, INFO)));
+        Files.deleteIfExists(
+            file.resolveSibling(file.getFileName().toString().replace(OUTPUTS, INFO)));
         Files.delete(file);
       }
     }
@@ -106,7 +117,8 @@ public final class CallHistory {
   Note outputs(NoteOwner note, String callId) {
     Path file = file(note.summary().id(), info(note.summary().id(), callId).id, OUTPUTS);
     try {
-      return note.readEarlier("call-" + callId, () -> new GZIPInputStream(Files.newInputStream(file), 1 << 16));
+      return note.readEarlier(
+          "call-" + callId, () -> new GZIPInputStream(Files.newInputStream(file), 1 << 16));
     } catch (IOException absent) {
       throw notKept();
     }
@@ -127,7 +139,8 @@ public final class CallHistory {
   }
 
   private static ApiException notKept() {
-    return RUN_NOT_FOUND.because("The outputs of that call are not kept. A note keeps those of its latest calls.");
+    return RUN_NOT_FOUND.because(
+        "The outputs of that call are not kept. A note keeps those of its latest calls.");
   }
 
   private Path folderOf(NoteId noteId) {

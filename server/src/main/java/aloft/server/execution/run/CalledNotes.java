@@ -1,36 +1,37 @@
 package aloft.server.execution.run;
 
-import aloft.server.notes.model.NoteId;
-import aloft.server.notes.model.AllAnswers;
-import aloft.server.execution.worker.RunListener;
-import aloft.server.platform.Json;
-import aloft.server.notes.format.FormsJson;
-import java.util.HashMap;
-import aloft.server.notes.model.Paragraph;
-import aloft.server.platform.Threads;
-import aloft.server.notes.notebook.NoteCopy;
-import aloft.server.execution.worker.RunPrincipal;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import java.math.BigDecimal;
-import aloft.server.notes.model.RunState.Status;
-import aloft.server.access.auth.Level;
-import java.time.Duration;
-import aloft.server.notes.notebook.NoteOwner;
-import aloft.server.notes.model.Answer;
 import static aloft.server.platform.ApiException.Reason.RUN_QUEUE_FULL;
-import java.util.Map;
-import java.util.UUID;
-import aloft.server.execution.paragraph.Parameters;
+
 import aloft.server.access.auth.Access;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import aloft.server.access.auth.Level;
 import aloft.server.access.auth.Permissions;
-import aloft.server.notes.model.Note;
+import aloft.server.execution.paragraph.Parameters;
+import aloft.server.execution.run.CallHistory.CallInfo;
 import aloft.server.execution.worker.NoteAccess.CallRequest;
 import aloft.server.execution.worker.NoteAccess.StartedCall;
-import aloft.server.execution.run.CallHistory.CallInfo;
+import aloft.server.execution.worker.RunListener;
+import aloft.server.execution.worker.RunPrincipal;
+import aloft.server.notes.format.FormsJson;
+import aloft.server.notes.model.AllAnswers;
+import aloft.server.notes.model.Answer;
+import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
+import aloft.server.notes.model.Paragraph;
+import aloft.server.notes.model.RunState.Status;
+import aloft.server.notes.notebook.NoteCopy;
+import aloft.server.notes.notebook.NoteOwner;
+import aloft.server.platform.Json;
+import aloft.server.platform.Threads;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Runs the notes that code calls with {@code z.call}. Each call is an {@link IsolatedRun} of a copy
@@ -61,17 +62,33 @@ public final class CalledNotes {
     permissions.check(caller.user(), new Access.OnNote(noteId, Level.RUN));
     IsolatedRun.CallOrigin origin = originOf(request);
     NoteOwner owner = runner.dispatcher.notebook().owner(noteId);
-    boolean trusted = request.trusted() && permissions.level(caller.user(), noteId).includes(Level.WRITE);
-    Parameters parameters = new Parameters(FormsJson.readValues(Json.MAPPER.valueToTree(request.params())));
+    boolean trusted =
+        request.trusted() && permissions.level(caller.user(), noteId).includes(Level.WRITE);
+    Parameters parameters =
+        new Parameters(FormsJson.readValues(Json.MAPPER.valueToTree(request.params())));
     Note note = parameters.filledInto(owner.note(), trusted);
     runner.admitSharedCode(caller, request.path(), noteId);
 
-    NoteCopy copy = new NoteCopy(owner, note.withParagraphs(note.paragraphs().stream().map(Paragraph::unrun).toList()));
-    CallInfo info = new CallInfo(UUID.randomUUID().toString(), noteId, caller.user(), Status.RUNNING, System.currentTimeMillis(), 0, "");
+    NoteCopy copy =
+        new NoteCopy(
+            owner, note.withParagraphs(note.paragraphs().stream().map(Paragraph::unrun).toList()));
+    CallInfo info =
+        new CallInfo(
+            UUID.randomUUID().toString(),
+            noteId,
+            caller.user(),
+            Status.RUNNING,
+            System.currentTimeMillis(),
+            0,
+            "");
     register(new ActiveCall(info, copy));
     IsolatedRun run;
     try {
-      run = runner.begin(new IsolatedRun(copy, note, runner.context, origin), caller.user(), parameters.asPasswords());
+      run =
+          runner.begin(
+              new IsolatedRun(copy, note, runner.context, origin),
+              caller.user(),
+              parameters.asPasswords());
     } catch (RuntimeException refused) {
       active.remove(info.id());
       throw refused;
@@ -81,8 +98,14 @@ public final class CalledNotes {
         run.ended
             .thenApply(
                 outcome -> {
-                  String fault = outcome.fault().map(each -> describe(each, note, timedOut.getNow(false), request)).orElse("");
-                  history.add(info.ended(outcome.status(), fault), withoutSecrets(parameters.tidied(copy.note()), request));
+                  String fault =
+                      outcome
+                          .fault()
+                          .map(each -> describe(each, note, timedOut.getNow(false), request))
+                          .orElse("");
+                  history.add(
+                      info.ended(outcome.status(), fault),
+                      withoutSecrets(parameters.tidied(copy.note()), request));
                   if (!fault.isEmpty()) {
                     throw new IllegalStateException(fault);
                   }
@@ -102,15 +125,22 @@ public final class CalledNotes {
     int depth = outer.map(run -> run.call).map(IsolatedRun.CallOrigin::depth).orElse(0) + 1;
     if (depth > MAX_DEPTH) {
       throw BAD_REQUEST.because(
-          "Calls of notes can be nested at most %d deep. Check whether the notes call each other in a cycle.".formatted(MAX_DEPTH));
+          "Calls of notes can be nested at most %d deep. Check whether the notes call each other in a cycle."
+              .formatted(MAX_DEPTH));
     }
-    return new IsolatedRun.CallOrigin(request.caller().scope(), outer.map(IsolatedRun::root).orElse(null), depth, request.secrets());
+    return new IsolatedRun.CallOrigin(
+        request.caller().scope(),
+        outer.map(IsolatedRun::root).orElse(null),
+        depth,
+        request.secrets());
   }
 
   private synchronized void register(ActiveCall call) {
-    if (active.values().stream().filter(each -> each.info.user().equals(call.info.user())).count() >= MAX_CALLS_PER_USER) {
+    if (active.values().stream().filter(each -> each.info.user().equals(call.info.user())).count()
+        >= MAX_CALLS_PER_USER) {
       throw RUN_QUEUE_FULL.because(
-          "You have %d calls of notes under way. Make them from a smaller pool of threads.".formatted(MAX_CALLS_PER_USER));
+          "You have %d calls of notes under way. Make them from a smaller pool of threads."
+              .formatted(MAX_CALLS_PER_USER));
     }
     active.put(call.info.id(), call);
   }
@@ -133,8 +163,10 @@ public final class CalledNotes {
     return timedOut;
   }
 
-  private static String describe(IsolatedRun.Fault fault, Note note, boolean timedOut, CallRequest request) {
-    String seconds = BigDecimal.valueOf(request.timeout().toMillis(), 3).stripTrailingZeros().toPlainString();
+  private static String describe(
+      IsolatedRun.Fault fault, Note note, boolean timedOut, CallRequest request) {
+    String seconds =
+        BigDecimal.valueOf(request.timeout().toMillis(), 3).stripTrailingZeros().toPlainString();
     return timedOut
         ? "The call of %s timed out after %s s, and was cancelled.".formatted(note.path(), seconds)
         : "The call of %s did not finish. %s".formatted(note.path(), fault.describe(note));
@@ -145,7 +177,12 @@ public final class CalledNotes {
         note,
         forms -> {
           Map<String, Answer> answers = new HashMap<>(forms.answers());
-          answers.values().removeIf(answer -> request.secrets().stream().anyMatch(String.join(",", answer.values())::contains));
+          answers
+              .values()
+              .removeIf(
+                  answer ->
+                      request.secrets().stream()
+                          .anyMatch(String.join(",", answer.values())::contains));
           return answers;
         });
   }
@@ -162,6 +199,7 @@ public final class CalledNotes {
   }
 
   private Optional<ActiveCall> find(NoteId noteId, String callId) {
-    return Optional.ofNullable(active.get(callId)).filter(call -> call.info.noteId().equals(noteId));
+    return Optional.ofNullable(active.get(callId))
+        .filter(call -> call.info.noteId().equals(noteId));
   }
 }

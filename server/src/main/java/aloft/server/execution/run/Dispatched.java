@@ -1,10 +1,11 @@
 package aloft.server.execution.run;
 
+import aloft.server.execution.worker.RunListener;
+import aloft.server.execution.worker.RunRequest;
+import aloft.server.notes.model.Note;
 import aloft.server.notes.model.Paragraph;
 import java.util.List;
-import aloft.server.execution.worker.RunRequest;
-import aloft.server.execution.worker.RunListener;
-import aloft.server.notes.model.Note;
+
 /** Code that the {@link Dispatcher} starts: a paragraph's own, or one that it includes. */
 interface Dispatched extends RunListener {
   RunSpec spec();

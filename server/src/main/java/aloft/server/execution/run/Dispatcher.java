@@ -1,11 +1,5 @@
 package aloft.server.execution.run;
 
-import aloft.server.execution.paragraph.Include;
-import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
-import aloft.server.execution.worker.RunListener;
-import java.util.stream.Stream;
 import static aloft.api.RunContext.SET_UP_PROPERTY;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static java.util.stream.Collectors.joining;
@@ -16,12 +10,14 @@ import aloft.api.RunFailure;
 import aloft.api.Template;
 import aloft.server.access.auth.Credentials;
 import aloft.server.access.auth.Permissions;
+import aloft.server.execution.paragraph.Include;
 import aloft.server.execution.paragraph.Prefix;
 import aloft.server.execution.paragraph.Target;
 import aloft.server.execution.paragraph.TemplateBuilder;
 import aloft.server.execution.setting.Placement;
 import aloft.server.execution.setting.Settings;
 import aloft.server.execution.worker.CodeOrigin;
+import aloft.server.execution.worker.RunListener;
 import aloft.server.execution.worker.RunListener.Ending;
 import aloft.server.execution.worker.RunPrincipal;
 import aloft.server.execution.worker.RunRequest;
@@ -40,8 +36,12 @@ import aloft.server.results.output.ResultOptions;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +82,8 @@ public record Dispatcher(
     }
   }
 
-  private void startQueued(Run run, Supplier<Optional<List<Includes.Part>>> included) throws RunFailure {
+  private void startQueued(Run run, Supplier<Optional<List<Includes.Part>>> included)
+      throws RunFailure {
     RunSpec spec = run.spec;
     if (spec.text().isBlank()) {
       run.ended(Ending.of(Status.FINISHED));
@@ -105,13 +106,18 @@ public record Dispatcher(
       return;
     }
     if (hasRoom(run)) {
-      start(run, run.owner.note(), run.setsUp ? prefix.with(SET_UP_PROPERTY, "true") : prefix, target);
+      start(
+          run,
+          run.owner.note(),
+          run.setsUp ? prefix.with(SET_UP_PROPERTY, "true") : prefix,
+          target);
     }
   }
 
   /** Checks the user's right to run the note, and records the code in the audit log. */
   void admit(RunSpec spec) {
-    permissions.admitRun(spec.principal().user(), spec.principal().noteId(), spec.paragraphId(), spec.text());
+    permissions.admitRun(
+        spec.principal().user(), spec.principal().noteId(), spec.paragraphId(), spec.text());
   }
 
   /** Refuses the run if its note has no room for outputs. */
@@ -130,7 +136,11 @@ public record Dispatcher(
   void start(Dispatched step, Note note) throws RunFailure {
     RunSpec spec = step.spec();
     Prefix prefix = Prefix.parse(spec.text(), spec.interpreters(), settings.outlines());
-    start(step, note, prefix, Target.resolve(prefix.name(), spec.interpreters(), settings.outlines()));
+    start(
+        step,
+        note,
+        prefix,
+        Target.resolve(prefix.name(), spec.interpreters(), settings.outlines()));
   }
 
   private void start(Dispatched run, Note note, Prefix prefix, Target target) throws RunFailure {
@@ -162,8 +172,8 @@ public record Dispatcher(
               template,
               spec.answers().paragraph(),
               spec.answers().note(),
-Stream.concat(code.forms.stream(), note.forms().fields().stream()).toList(),
-spec.answers().given(),
+              Stream.concat(code.forms.stream(), note.forms().fields().stream()).toList(),
+              spec.answers().given(),
               charted || new ResultOptions(prefix.properties()).poolName().isPresent(),
               Stream.concat(code.secrets.stream(), run.secrets().stream()).toList(),
               spec.calledByCode()));

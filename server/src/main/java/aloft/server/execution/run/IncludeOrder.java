@@ -1,15 +1,17 @@
 package aloft.server.execution.run;
 
-import aloft.server.execution.paragraph.Include;
-import aloft.server.platform.Threads;
-import aloft.server.execution.worker.RunPrincipal;
-import java.util.function.Consumer;
-import java.util.ArrayDeque;
 import static java.util.Objects.requireNonNull;
+
+import aloft.server.execution.paragraph.Include;
+import aloft.server.execution.worker.RunPrincipal;
+import aloft.server.platform.Threads;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Holds back a user's runs in a note while a {@code %run} of theirs is under way there. They would
  * otherwise reach a worker between two of the included paragraphs, and miss their definitions.
@@ -45,7 +47,8 @@ final class IncludeOrder {
     starter.accept(run);
     boolean includes = Include.starts(run.spec.text());
     if (includes) {
-      Object unused = run.result.thenRunAsync(() -> release(run.spec.principal()), Threads.BACKGROUND);
+      Object unused =
+          run.result.thenRunAsync(() -> release(run.spec.principal()), Threads.BACKGROUND);
     }
     return includes;
   }

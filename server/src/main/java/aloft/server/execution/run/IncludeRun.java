@@ -1,52 +1,54 @@
 package aloft.server.execution.run;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.net.URLEncoder;
-import aloft.server.notes.model.Trace;
-import aloft.server.execution.stale.ReportPlanner;
-import java.util.LinkedHashMap;
-import aloft.server.execution.paragraph.Answers;
-import aloft.api.Markup;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import aloft.server.execution.paragraph.Include;
-import aloft.server.notes.model.Paragraph;
-import aloft.server.platform.Threads;
-import aloft.api.Bundle;
-import aloft.server.notes.markdown.Markdown;
-import aloft.server.execution.worker.RunPrincipal;
-import aloft.server.execution.worker.RunRequest;
-import aloft.server.execution.worker.RunListener.Ending;
-import java.util.Map;
-import aloft.api.Table;
-import aloft.server.execution.worker.WorkerHandle;
-import java.util.concurrent.CompletableFuture;
-import aloft.server.notes.model.RunId;
-import aloft.server.notes.model.Output;
-import aloft.api.NamesBuilder;
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import aloft.api.Bundle;
+import aloft.api.Form;
 import aloft.api.Job;
-import aloft.protocol.RowBatch;
-import aloft.server.execution.paragraph.TemplateBuilder;
-import aloft.server.notes.model.FullResultState;
+import aloft.api.Markup;
+import aloft.api.Names;
+import aloft.api.NamesBuilder;
 import aloft.api.Notebook.Credential;
 import aloft.api.RunFailure;
+import aloft.api.Table;
 import aloft.api.Template;
-import aloft.server.notes.model.ParagraphId;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import aloft.api.Names;
-import aloft.server.notes.model.RunState.Status;
-import java.util.OptionalLong;
-import static java.util.stream.Collectors.joining;
-import java.util.List;
-import aloft.api.Form;
+import aloft.protocol.RowBatch;
+import aloft.server.execution.paragraph.Answers;
+import aloft.server.execution.paragraph.Include;
+import aloft.server.execution.paragraph.TemplateBuilder;
+import aloft.server.execution.stale.ReportPlanner;
+import aloft.server.execution.worker.RunListener.Ending;
+import aloft.server.execution.worker.RunPrincipal;
+import aloft.server.execution.worker.RunRequest;
+import aloft.server.execution.worker.WorkerHandle;
+import aloft.server.notes.markdown.Markdown;
 import aloft.server.notes.model.Answer;
-import java.util.Optional;
+import aloft.server.notes.model.FullResultState;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.Output;
+import aloft.server.notes.model.Paragraph;
+import aloft.server.notes.model.ParagraphId;
+import aloft.server.notes.model.RunId;
+import aloft.server.notes.model.RunState.Status;
+import aloft.server.notes.model.Trace;
+import aloft.server.platform.Threads;
+import java.net.URLEncoder;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
 /**
- * Carries out a {@code %run} paragraph. Each included paragraph is a step with a request of its own,
- * since they may be for different workers. The paragraph's one {@link Run} shows the outputs of all
- * of them, and its trace has all of their names.
+ * Carries out a {@code %run} paragraph. Each included paragraph is a step with a request of its
+ * own, since they may be for different workers. The paragraph's one {@link Run} shows the outputs
+ * of all of them, and its trace has all of their names.
  */
 final class IncludeRun {
   private final Run run;
@@ -77,7 +79,8 @@ final class IncludeRun {
 
   private void end(Ending last) {
     run.endSteps(Includes.digest(parts), places);
-    run.ended(new Ending(last.status(), last.last(), names.build(), OptionalLong.empty(), last.exit()));
+    run.ended(
+        new Ending(last.status(), last.last(), names.build(), OptionalLong.empty(), last.exit()));
   }
 
   private final class Step implements Dispatched {
@@ -96,7 +99,8 @@ final class IncludeRun {
       run.beginStep(id);
       RunPrincipal principal = run.spec.principal();
       if (principal.inReport() && ReportPlanner.writesFiles(part.paragraph())) {
-        throw new RunFailure("It writes to storage, which everyone shares, so a report does not run it.");
+        throw new RunFailure(
+            "It writes to storage, which everyone shares, so a report does not run it.");
       }
       for (Include include : part.via()) {
         Answers outer = run.spec.answers().with(arguments);
@@ -108,27 +112,40 @@ final class IncludeRun {
 
     /** An argument's value may have forms in it, as in {@code $day="${day}"}. */
     private Answer filled(String value, Answers answers) {
-      TemplateBuilder text = new TemplateBuilder(run.owner.note(), run.spec.paragraphId(), answers, Map.of(), true);
+      TemplateBuilder text =
+          new TemplateBuilder(run.owner.note(), run.spec.paragraphId(), answers, Map.of(), true);
       text.addWithForms(value, false);
       text.forms.forEach(this::asked);
       if (!text.objections.isEmpty() || !text.secrets.isEmpty()) {
         throw BAD_REQUEST.because(
-            text.objections.stream().findFirst().orElse("A password cannot be an argument. Put its form in the included note."));
+            text.objections.stream()
+                .findFirst()
+                .orElse("A password cannot be an argument. Put its form in the included note."));
       }
       return new Answer(
           List.of(text.pieces.stream().map(Template.Piece::text).collect(joining())),
-          text.pieces.stream().noneMatch(piece -> piece instanceof Template.Value each && !each.trusted()));
+          text.pieces.stream()
+              .noneMatch(piece -> piece instanceof Template.Value each && !each.trusted()));
     }
 
     @Override
     public RunSpec spec() {
       RunSpec own = run.spec;
       return new RunSpec(
-          id, own.principal(), own.paragraphId(), part.paragraph().text(), part.interpreters(),
-          own.answers().with(arguments), own.manner(), own.calledByCode(), own.attended());
+          id,
+          own.principal(),
+          own.paragraphId(),
+          part.paragraph().text(),
+          part.interpreters(),
+          own.answers().with(arguments),
+          own.manner(),
+          own.calledByCode(),
+          own.attended());
     }
 
-    /** A worker drops what it keeps for a paragraph when that runs again, so each step has an id. */
+    /**
+     * A worker drops what it keeps for a paragraph when that runs again, so each step has an id.
+     */
     @Override
     public Paragraph paragraph(Note note) {
       Paragraph own = run.paragraph(note);
@@ -167,7 +184,8 @@ final class IncludeRun {
       if (end.status() == Status.FINISHED && ending.exit().isEmpty()) {
         Threads.BACKGROUND.execute(() -> startStep(index + 1));
       } else {
-        Optional<Output> last = end.last().map(output -> end.status() == Status.FAILED ? located(output) : output);
+        Optional<Output> last =
+            end.last().map(output -> end.status() == Status.FAILED ? located(output) : output);
         end(new Ending(end.status(), last, Names.NONE, OptionalLong.empty(), ending.exit()));
       }
     }
@@ -177,15 +195,21 @@ final class IncludeRun {
       Note note = part.note();
       String label = note.label(part.paragraph().id()).replaceFirst("^P", "p");
       String address =
-          "#/notebook/%s?paragraph=%s".formatted(note.id(), URLEncoder.encode(part.paragraph().id().value(), UTF_8));
+          "#/notebook/%s?paragraph=%s"
+              .formatted(note.id(), URLEncoder.encode(part.paragraph().id().value(), UTF_8));
       run.drew(
           new Markup(
-              Markup.Kind.MARKDOWN, "Stopped at [%s](%s).".formatted(Markdown.asText(label + " of " + note.path()), address)));
+              Markup.Kind.MARKDOWN,
+              "Stopped at [%s](%s)."
+                  .formatted(Markdown.asText(label + " of " + note.path()), address)));
       if (!(output instanceof Output.Failure failure)) {
         return output;
       }
       String line = failure.position() == null ? "" : ", line " + failure.position().line();
-      String setUp = failure.setUp().isEmpty() ? "" : "\nRun that paragraph in its own note, which offers to set this up.";
+      String setUp =
+          failure.setUp().isEmpty()
+              ? ""
+              : "\nRun that paragraph in its own note, which offers to set this up.";
       return new Output.Failure(
           "In %s, %s%s: %s%s".formatted(note.path(), label, line, failure.message(), setUp),
           failure.detail(),

@@ -1,29 +1,31 @@
 package aloft.server.execution.run;
 
-import aloft.server.notes.model.Interpreters;
-import aloft.server.notes.model.NoteId;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import java.util.Set;
-import static aloft.server.platform.ApiException.Reason.NOTE_NOT_FOUND;
-import aloft.server.platform.ApiException;
-import java.util.HashMap;
-import java.util.ArrayList;
-import aloft.server.execution.stale.Digests;
-import aloft.server.notes.model.Note;
-import java.util.stream.Stream;
-import aloft.server.execution.paragraph.Include;
-import aloft.server.notes.model.Paragraph;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import aloft.server.access.auth.Level;
-import java.util.HashSet;
-import java.util.regex.Pattern;
+import static aloft.server.platform.ApiException.Reason.NOTE_NOT_FOUND;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import java.util.List;
+
+import aloft.server.access.auth.Level;
+import aloft.server.execution.paragraph.Include;
+import aloft.server.execution.stale.Digests;
 import aloft.server.execution.stale.IncludedCode;
+import aloft.server.notes.model.Interpreters;
+import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
+import aloft.server.notes.model.Paragraph;
+import aloft.server.platform.ApiException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Finds the notes that code names by path, and the paragraphs that a {@code %run} stands for. */
 public final class Includes {
   private static final int MAX_DEPTH = 20;
@@ -31,7 +33,8 @@ public final class Includes {
 
   /** A call whose path is written out. Any other path is known only when the call is made. */
   private static final Pattern CALL =
-      Pattern.compile("\\b(?:z\\.call|dbutils\\.notebook\\.run)\\(\\s*+(?:path\\s*+=\\s*+)?([\"'])([^\"'\\n]{1,1000})\\1\\s*+[,)]");
+      Pattern.compile(
+          "\\b(?:z\\.call|dbutils\\.notebook\\.run)\\(\\s*+(?:path\\s*+=\\s*+)?([\"'])([^\"'\\n]{1,1000})\\1\\s*+[,)]");
 
   /**
    * One paragraph of an included note.
@@ -62,7 +65,9 @@ public final class Includes {
 
   NoteId findByIdOrPath(String user, NoteId from, String idOrPath) {
     NoteId id = new NoteId(idOrPath);
-    return dispatcher.notebook().find(id).isPresent() && mayRead(user, id) ? id : find(user, from, idOrPath);
+    return dispatcher.notebook().find(id).isPresent() && mayRead(user, id)
+        ? id
+        : find(user, from, idOrPath);
   }
 
   private boolean mayRead(String user, NoteId noteId) {
@@ -71,7 +76,11 @@ public final class Includes {
 
   /** Returns none if the text is an interpreter's code. */
   List<Include> in(String text, NoteId noteId, Interpreters interpreters) {
-    return Include.of(text, interpreters, dispatcher.settings().outlines(), path -> locator.locate(noteId, path).isPresent());
+    return Include.of(
+        text,
+        interpreters,
+        dispatcher.settings().outlines(),
+        path -> locator.locate(noteId, path).isPresent());
   }
 
   /** Returns all the paragraphs to run, in order, with nested includes in their places. */
@@ -98,11 +107,14 @@ public final class Includes {
       if (chain.stream().anyMatch(each -> each.id().equals(note.id()))) {
         throw BAD_REQUEST.because(
             "These notes include each other in a cycle: %s. Remove the %%run in %s."
-                .formatted(longer.stream().map(each -> each.path().value()).collect(joining(" → ")), from.path()));
+                .formatted(
+                    longer.stream().map(each -> each.path().value()).collect(joining(" → ")),
+                    from.path()));
       }
       paragraphs += 1 + note.paragraphs().size();
       if (chain.size() > MAX_DEPTH || paragraphs > MAX_PARAGRAPHS) {
-        throw BAD_REQUEST.because("A %run can include notes 20 levels deep, with 5,000 paragraphs in all.");
+        throw BAD_REQUEST.because(
+            "A %run can include notes 20 levels deep, with 5,000 paragraphs in all.");
       }
       Interpreters interpreters = within(outer, note.interpreters());
       for (Paragraph paragraph : note.paragraphs()) {
@@ -111,7 +123,9 @@ public final class Includes {
           if (nested.isEmpty()) {
             parts.add(new Part(note, paragraph, interpreters, via));
           }
-          nested.forEach(each -> add(longer, interpreters, Stream.concat(via.stream(), Stream.of(each)).toList()));
+          nested.forEach(
+              each ->
+                  add(longer, interpreters, Stream.concat(via.stream(), Stream.of(each)).toList()));
         }
       }
     }
@@ -122,7 +136,10 @@ public final class Includes {
         return find(user, from.id(), include.path());
       } catch (ApiException missing) {
         String where = chain.size() > 1 ? "In " + from.path() + ": " : "";
-        String advice = include.path().matches("\\S*\\.py\\b.*") ? " To run a Python script, put %python above the %run." : "";
+        String advice =
+            include.path().matches("\\S*\\.py\\b.*")
+                ? " To run a Python script, put %python above the %run."
+                : "";
         throw NOTE_NOT_FOUND.because(where + missing.getMessage() + advice);
       }
     }
@@ -140,8 +157,12 @@ public final class Includes {
    */
   private Interpreters within(Interpreters outer, Interpreters own) {
     boolean sameGroup =
-        dispatcher.settings().find(outer.settingFor(outer.defaultSetting()))
-            .filter(setting -> setting.group().equals(own.defaultSetting()) && !setting.group().equals("jdbc"))
+        dispatcher
+            .settings()
+            .find(outer.settingFor(outer.defaultSetting()))
+            .filter(
+                setting ->
+                    setting.group().equals(own.defaultSetting()) && !setting.group().equals("jdbc"))
             .isPresent();
     Map<String, String> aliases = new HashMap<>(own.aliases());
     aliases.putAll(outer.aliases());
@@ -164,9 +185,12 @@ public final class Includes {
     return (note, paragraph) -> {
       try {
         List<Include> includes = in(paragraph.text(), note.id(), note.interpreters());
-        return !digest(expand(user, note, includes)).equals(requireNonNull(paragraph.trace()).included().code());
+        return !digest(expand(user, note, includes))
+            .equals(requireNonNull(paragraph.trace()).included().code());
       } catch (ApiException goneOrHidden) {
-        return references(List.of(note.id())).values().stream().flatMap(Optional::stream).allMatch(id -> mayRead(user, id));
+        return references(List.of(note.id())).values().stream()
+            .flatMap(Optional::stream)
+            .allMatch(id -> mayRead(user, id));
       }
     };
   }
@@ -178,7 +202,8 @@ public final class Includes {
     Deque<Note> open = new ArrayDeque<>(seen.stream().flatMap(id -> read(id).stream()).toList());
     while (!open.isEmpty()) {
       Note from = open.pop();
-      for (String path : from.paragraphs().stream().flatMap(each -> paths(from, each.text())).toList()) {
+      for (String path :
+          from.paragraphs().stream().flatMap(each -> paths(from, each.text())).toList()) {
         Optional<NoteId> target = locator.locate(from.id(), path);
         found.put(new Reference(from.id(), path), target);
         target.filter(seen::add).flatMap(this::read).ifPresent(open::add);

@@ -1,8 +1,6 @@
 package aloft.server.execution.run;
 
-import org.jspecify.annotations.Nullable;
 import aloft.server.execution.worker.RunListener;
-import aloft.server.notes.notebook.NoteHolder;
 import aloft.server.notes.model.FullResultState;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
@@ -11,7 +9,7 @@ import aloft.server.notes.model.Paragraph;
 import aloft.server.notes.model.ParagraphId;
 import aloft.server.notes.model.RunState.Status;
 import aloft.server.notes.model.RunUpdates;
-import aloft.server.notes.notebook.NoteOwner;
+import aloft.server.notes.notebook.NoteHolder;
 import aloft.server.platform.ApiException;
 import aloft.server.platform.Threads;
 import java.util.List;
@@ -23,6 +21,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a whole note in a private scope of workers. It is over once whatever its code has
@@ -67,7 +66,8 @@ public final class IsolatedRun {
    * @param depth how many calls lead to the run, counting its own
    * @param secrets those among its parameters
    */
-  record CallOrigin(String callersScope, @Nullable IsolatedRun root, int depth, List<String> secrets) {}
+  record CallOrigin(
+      String callersScope, @Nullable IsolatedRun root, int depth, List<String> secrets) {}
 
   private record Ran(RunUpdates updates, RunResult result, long startedAt, long endedAt) {}
 

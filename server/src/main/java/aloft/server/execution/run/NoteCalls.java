@@ -1,6 +1,5 @@
 package aloft.server.execution.run;
 
-import aloft.server.execution.worker.NoteAccess.StartedCall;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.api.Bindings;
@@ -10,6 +9,7 @@ import aloft.server.access.auth.Level;
 import aloft.server.access.auth.Permissions;
 import aloft.server.execution.stale.Digests;
 import aloft.server.execution.worker.NoteAccess;
+import aloft.server.execution.worker.NoteAccess.StartedCall;
 import aloft.server.execution.worker.RunPrincipal;
 import aloft.server.notes.model.AppendLateOutput;
 import aloft.server.notes.model.Binding;

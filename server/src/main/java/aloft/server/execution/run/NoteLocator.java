@@ -1,13 +1,14 @@
 package aloft.server.execution.run;
 
 import aloft.server.notes.model.NoteId;
-import java.util.Deque;
-import java.util.ArrayDeque;
+import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.NoteSummary;
 import aloft.server.notes.notebook.Notebook;
-import aloft.server.notes.model.NotePath;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Optional;
 import java.util.stream.Stream;
+
 /** Finds the note that a path in another note's code means. It checks nobody's rights. */
 public interface NoteLocator {
   /** The path is absolute, or relative to the folder of the note that has it. */
@@ -30,11 +31,13 @@ public interface NoteLocator {
 
     @Override
     public String describeMiss(NoteId from, String path) {
-      return "No such note: %s. Check the path, and that the note is shared with you.".formatted(absolute(from, path));
+      return "No such note: %s. Check the path, and that the note is shared with you."
+          .formatted(absolute(from, path));
     }
 
     private String absolute(NoteId from, String path) {
-      String whole = path.startsWith("/") ? path : notebook.owner(from).summary().path() + "/../" + path;
+      String whole =
+          path.startsWith("/") ? path : notebook.owner(from).summary().path() + "/../" + path;
       Deque<String> parts = new ArrayDeque<>();
       for (String part : whole.split("/", -1)) {
         if (part.equals("..")) {

@@ -258,7 +258,8 @@ public final class ReportView {
         break;
       }
       Run run = enqueue(step, round.input);
-      Optional<String> obstacle = exited == null ? obstacleTo(step, note, failures) : Optional.of(exited);
+      Optional<String> obstacle =
+          exited == null ? obstacleTo(step, note, failures) : Optional.of(exited);
       if (obstacle.isPresent()) {
         failures.put(id, obstacle.get());
         run.refuse(any -> false, Output.Failure.of("Not run for your values. " + obstacle.get()));

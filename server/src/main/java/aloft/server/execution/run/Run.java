@@ -1,13 +1,5 @@
 package aloft.server.execution.run;
 
-import aloft.server.execution.paragraph.Include;
-import aloft.server.notes.model.Paragraph;
-import aloft.server.notes.notebook.NoteOwner;
-import aloft.server.access.auth.Credentials;
-import java.util.Optional;
-import aloft.server.notes.model.RunId;
-import aloft.server.notes.model.Note;
-import aloft.api.Notebook.Credential;
 import static java.util.Objects.requireNonNull;
 
 import aloft.api.Bundle;
@@ -16,9 +8,12 @@ import aloft.api.Job;
 import aloft.api.Markup;
 import aloft.api.Names;
 import aloft.api.NamesBuilder;
+import aloft.api.Notebook.Credential;
 import aloft.api.RunFailure.Position;
 import aloft.api.Table;
 import aloft.protocol.RowBatch;
+import aloft.server.access.auth.Credentials;
+import aloft.server.execution.paragraph.Include;
 import aloft.server.execution.paragraph.Prefix;
 import aloft.server.execution.paragraph.Target;
 import aloft.server.execution.run.RunLifecycle.Effect;
@@ -26,7 +21,6 @@ import aloft.server.execution.run.RunLifecycle.Event;
 import aloft.server.execution.stale.Definitions;
 import aloft.server.execution.stale.Digests;
 import aloft.server.execution.stale.RunReport;
-import aloft.server.execution.worker.RunListener;
 import aloft.server.execution.worker.RunListener.Ending;
 import aloft.server.execution.worker.RunRequest;
 import aloft.server.execution.worker.Transition;
@@ -35,13 +29,17 @@ import aloft.server.execution.worker.WorkerPool;
 import aloft.server.notes.format.Bundles;
 import aloft.server.notes.model.Answer;
 import aloft.server.notes.model.FullResultState;
+import aloft.server.notes.model.Note;
 import aloft.server.notes.model.Operation;
 import aloft.server.notes.model.Output;
+import aloft.server.notes.model.Paragraph;
+import aloft.server.notes.model.RunId;
 import aloft.server.notes.model.RunState.Status;
 import aloft.server.notes.model.RunUpdates;
 import aloft.server.notes.model.Trace;
 import aloft.server.notes.model.UpdateDisplay;
 import aloft.server.notes.notebook.NoteHolder;
+import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.platform.ApiException;
 import aloft.server.platform.HeapGuard;
 import aloft.server.platform.Threads;
@@ -57,6 +55,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -72,7 +71,8 @@ import org.jspecify.annotations.Nullable;
 final class Run implements Dispatched {
   private static final int MAX_FORMS = 1000;
   private static final Output INTERRUPTED_INCLUDE =
-      Output.Failure.of("The server was restarted before all of the included code had run. Run the paragraph again.");
+      Output.Failure.of(
+          "The server was restarted before all of the included code had run. Run the paragraph again.");
 
   /** What all runs work with. */
   record Context(
@@ -80,7 +80,8 @@ final class Run implements Dispatched {
       RunStore store,
       FullTextStore fullTexts,
       Tables tables,
-      Definitions definitions, Credentials credentials) {}
+      Definitions definitions,
+      Credentials credentials) {}
 
   /** How one included paragraph has ended, and where it ran. */
   record StepEnd(Status status, Optional<Output> last, Names names, Trace.Place place) {}
@@ -309,7 +310,10 @@ final class Run implements Dispatched {
   private Trace.Place presentPlace() {
     Target target = parsed.target;
     return StaleRuns.place(
-        target == null ? "" : target.setting(), target == null ? "" : target.interpreter(), worker, spec.principal());
+        target == null ? "" : target.setting(),
+        target == null ? "" : target.interpreter(),
+        worker,
+        spec.principal());
   }
 
   /** The events that follow are those of the included paragraph with this id. */
@@ -489,7 +493,10 @@ final class Run implements Dispatched {
     Ending ending = context.workers.files.end(spec.id(), reported);
     if (adopted && ending.status() == Status.FAILED && ending.elapsedMillis().isEmpty()) {
       // The worker was lost while the server was away. What the run had shown is all there will be.
-      ending.last().map(reason -> Include.starts(spec.text()) ? INTERRUPTED_INCLUDE : reason).ifPresent(reason -> refuse(any -> true, reason));
+      ending
+          .last()
+          .map(reason -> Include.starts(spec.text()) ? INTERRUPTED_INCLUDE : reason)
+          .ifPresent(reason -> refuse(any -> true, reason));
     }
     apply(
         ending.status() == Status.CANCELLED ? Event.END_CANCELLED : Event.END,
@@ -512,7 +519,9 @@ final class Run implements Dispatched {
     outputs.refresh();
     prompts.close();
     status = keepOutputs() ? status : Status.FAILED;
-    outcome = new RunResult(status, outputs.close(), status == Status.FINISHED ? ending.exit() : Optional.empty());
+    outcome =
+        new RunResult(
+            status, outputs.close(), status == Status.FINISHED ? ending.exit() : Optional.empty());
     long elapsed = ending.elapsedMillis().orElse(System.currentTimeMillis() - startedAt);
     names = withServersNames(ending.names(), status == Status.FINISHED);
     // A report's or a call's run is no part of the note's own history.
@@ -642,7 +651,8 @@ final class Run implements Dispatched {
             beganAt,
             succeeded,
             names,
-            Digests.ofForms(List.copyOf(forms.values()), spec.answers()::to), included);
+            Digests.ofForms(List.copyOf(forms.values()), spec.answers()::to),
+            included);
     return note -> updates.traced(report.enter(note, context.definitions)).applyTo(note);
   }
 

@@ -25,7 +25,8 @@ final class RunBatch implements Viewer {
    * What a batch is. The server stores this, so that the next one can go on with it.
    *
    * @param wholeNote whether it is a Run all or the like, of which a note has one at a time. Such a
-   *     batch stops at a run that fails; any other stops only at one that is cancelled. Both stop at a run whose code exits
+   *     batch stops at a run that fails; any other stops only at one that is cancelled. Both stop
+   *     at a run whose code exits
    */
   record Spec(
       String id, RunPrincipal principal, boolean wholeNote, long askedAt, List<RunSpec> runs) {}
@@ -33,7 +34,10 @@ final class RunBatch implements Viewer {
   final Spec spec;
   final List<Run> runs = new CopyOnWriteArrayList<>();
 
-  /** Completes when all of the runs have ended, with whether each of them finished. Those after an exit do not count. */
+  /**
+   * Completes when all of the runs have ended, with whether each of them finished. Those after an
+   * exit do not count.
+   */
   final CompletableFuture<Boolean> finished = new CompletableFuture<>();
 
   private final RunStore store;
@@ -54,7 +58,9 @@ final class RunBatch implements Viewer {
   private void startFrom(int index) {
     if (index == runs.size()) {
       finished.complete(
-          runs.stream().takeWhile(run -> !exits(run)).allMatch(run -> run.result.join().status() == Status.FINISHED));
+          runs.stream()
+              .takeWhile(run -> !exits(run))
+              .allMatch(run -> run.result.join().status() == Status.FINISHED));
       return;
     }
     Run run = runs.get(index);

@@ -1,6 +1,5 @@
 package aloft.server.execution.run;
 
-import aloft.server.execution.paragraph.Include;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.NOTE_ALREADY_RUNNING;
 import static aloft.server.platform.ApiException.Reason.PARAGRAPH_DISABLED;
@@ -10,6 +9,7 @@ import static java.util.stream.Collectors.toSet;
 
 import aloft.server.access.auth.Level;
 import aloft.server.execution.paragraph.Answers;
+import aloft.server.execution.paragraph.Include;
 import aloft.server.execution.paragraph.Params;
 import aloft.server.execution.stale.Definitions;
 import aloft.server.execution.stale.Digests;
@@ -78,7 +78,12 @@ public final class RunService implements AutoCloseable {
   private final Object startLock = new Object();
 
   public RunService(
-      Dispatcher dispatcher, Database database, FullTextStore fullTexts, Tables tables, NoteLocator locator, CallHistory history)
+      Dispatcher dispatcher,
+      Database database,
+      FullTextStore fullTexts,
+      Tables tables,
+      NoteLocator locator,
+      CallHistory history)
       throws IOException {
     this.dispatcher = dispatcher;
     notebook = dispatcher.notebook();
@@ -86,7 +91,14 @@ public final class RunService implements AutoCloseable {
     Definitions definitions =
         new Definitions(
             () -> workers.list().stream().map(worker -> Digests.of(worker.id())).collect(toSet()));
-    context = new Run.Context(workers, new RunStore(database), fullTexts, tables, definitions, dispatcher.credentials());
+    context =
+        new Run.Context(
+            workers,
+            new RunStore(database),
+            fullTexts,
+            tables,
+            definitions,
+            dispatcher.credentials());
     includes = new Includes(dispatcher, locator);
     calls = new CalledNotes(this, history);
   }
@@ -107,7 +119,12 @@ public final class RunService implements AutoCloseable {
         .map(IsolatedRun::root)
         .ifPresent(
             root ->
-                guard.admit(root.asked.id(), principal.user(), root.askedAt, new Includes.Reference(principal.noteId(), path), used));
+                guard.admit(
+                    root.asked.id(),
+                    principal.user(),
+                    root.askedAt,
+                    new Includes.Reference(principal.noteId(), path),
+                    used));
   }
 
   /** Starts a run whose turn has come. */
@@ -117,13 +134,17 @@ public final class RunService implements AutoCloseable {
 
   private Optional<List<Includes.Part>> includedBy(Run run) {
     RunPrincipal principal = run.spec.principal();
-    List<Include> written = includes.in(run.spec.text(), principal.noteId(), run.spec.interpreters());
+    List<Include> written =
+        includes.in(run.spec.text(), principal.noteId(), run.spec.interpreters());
     if (written.isEmpty()) {
       return Optional.empty();
     }
     List<Includes.Part> parts = includes.expand(principal.user(), run.owner.note(), written);
     for (Include include : written) {
-      admitSharedCode(principal, include.path(), includes.find(principal.user(), principal.noteId(), include.path()));
+      admitSharedCode(
+          principal,
+          include.path(),
+          includes.find(principal.user(), principal.noteId(), include.path()));
     }
     return Optional.of(parts);
   }
@@ -171,7 +192,8 @@ public final class RunService implements AutoCloseable {
     return runWhole(principal, specsOf(principal, note, params)).finished;
   }
 
-  private List<RunSpec> specsOf(RunPrincipal principal, Note note, Function<ParagraphId, Params> params) {
+  private List<RunSpec> specsOf(
+      RunPrincipal principal, Note note, Function<ParagraphId, Params> params) {
     return enabled(note.paragraphs().stream())
         .map(id -> specOf(principal, note, id, params.apply(id), Manner.IN_TURN, false))
         .toList();
@@ -191,7 +213,8 @@ public final class RunService implements AutoCloseable {
     RunBatch batch;
     synchronized (startLock) {
       // The note shows a run's end a moment before the batch knows of it.
-      if (copyFor(principal).isEmpty() && notebook.owner(principal.noteId()).note().busy()
+      if (copyFor(principal).isEmpty()
+          && notebook.owner(principal.noteId()).note().busy()
           && of(principal.noteId()).anyMatch(each -> each.spec.wholeNote() && each.busy())) {
         throw alreadyRunning();
       }
@@ -285,8 +308,7 @@ public final class RunService implements AutoCloseable {
   Run newRun(RunSpec spec, NoteHolder holder) {
     RunBatch.Spec alone =
         new RunBatch.Spec("", spec.principal(), false, System.currentTimeMillis(), List.of(spec));
-    Run run =
-        new Run(spec, holder, context, new RunBatch(alone, context.store(), this::start));
+    Run run = new Run(spec, holder, context, new RunBatch(alone, context.store(), this::start));
     metrics.follow(run);
     return run;
   }
@@ -305,7 +327,8 @@ public final class RunService implements AutoCloseable {
 
   /** The call whose copy of the note takes the principal's results, if the note has been called. */
   private Optional<IsolatedRun> copyFor(RunPrincipal principal) {
-    return isolatedRunOf(principal).filter(run -> run.call != null && run.asked.id().equals(principal.noteId()));
+    return isolatedRunOf(principal)
+        .filter(run -> run.call != null && run.asked.id().equals(principal.noteId()));
   }
 
   /** Marks the paragraphs as waiting. The caller starts the batch. */

@@ -1,6 +1,7 @@
 package aloft.server.execution.run;
 
 import aloft.server.notes.model.NoteId;
+
 /** Hears of each note that an isolated run is about to include or call, and may refuse it. */
 public interface SharedCodeGuard {
   /**

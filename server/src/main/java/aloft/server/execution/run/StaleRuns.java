@@ -44,7 +44,8 @@ public record StaleRuns(RunService runner) {
             note,
             runner.context.definitions(),
             setting ->
-                place(setting, "", workers.serving(setting, principal).orElse(null), principal), runner.includes.seenBy(principal.user()))
+                place(setting, "", workers.serving(setting, principal).orElse(null), principal),
+            runner.includes.seenBy(principal.user()))
         .plan(goal, paragraphId);
   }
 
@@ -68,14 +69,18 @@ public record StaleRuns(RunService runner) {
     Note note = note(principal);
     Plan plan = plan(principal, note, goal, paragraphId);
     RunBatch batch = start(principal, note, plan, params);
-    return new StartedPlan(plan, batch.finished.thenApplyAsync(
-                finished ->
-                    finished && (goal != Goal.STALE || batch.hasExited() || runLaterRounds(note, principal, params)),
-                Threads.BACKGROUND));
+    return new StartedPlan(
+        plan,
+        batch.finished.thenApplyAsync(
+            finished ->
+                finished
+                    && (goal != Goal.STALE
+                        || batch.hasExited()
+                        || runLaterRounds(note, principal, params)),
+            Threads.BACKGROUND));
   }
 
-  private RunBatch start(
-      RunPrincipal principal, Note note, Plan plan, Params params) {
+  private RunBatch start(RunPrincipal principal, Note note, Plan plan, Params params) {
     if (plan.steps().stream().anyMatch(step -> note.paragraph(step.paragraphId()).busy())) {
       throw RunService.alreadyRunning();
     }
@@ -98,7 +103,8 @@ public record StaleRuns(RunService runner) {
       try {
         if (!rounds.admit(plan) || !isAsAsked(note, asked)) {
           return true;
-        } RunBatch batch = start(principal, note, plan, params);
+        }
+        RunBatch batch = start(principal, note, plan, params);
         if (!batch.finished.join() || batch.hasExited()) {
           return batch.finished.join();
         }

@@ -1,36 +1,38 @@
 package aloft.server.execution.schedule;
 
-import aloft.server.platform.store.Database;
-import java.util.Set;
-import java.util.List;
-import aloft.server.access.auth.Rights;
-import aloft.server.notes.model.NoteId;
-import aloft.server.platform.store.Documents;
-import aloft.server.access.auth.Permissions;
-import static java.util.stream.Collectors.toMap;
-import aloft.server.platform.ApiException;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import aloft.server.platform.Listeners;
-import aloft.server.execution.run.SharedCodeGuard;
-import java.util.stream.Stream;
-import aloft.server.notes.model.Note;
-import java.util.ArrayList;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
-import java.util.HashMap;
-import java.util.Map;
-import aloft.server.execution.run.RunService;
-import aloft.server.notes.notebook.Notebook;
-import java.util.function.BiConsumer;
+import static java.util.stream.Collectors.toMap;
+
+import aloft.server.access.auth.Permissions;
+import aloft.server.access.auth.Rights;
 import aloft.server.execution.run.Includes;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Optional;
 import aloft.server.execution.run.Includes.Reference;
+import aloft.server.execution.run.RunService;
+import aloft.server.execution.run.SharedCodeGuard;
+import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
+import aloft.server.notes.notebook.Notebook;
+import aloft.server.platform.ApiException;
+import aloft.server.platform.Listeners;
+import aloft.server.platform.store.Database;
+import aloft.server.platform.store.Documents;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Extends {@link ScheduleApproval} to the notes that a scheduled note includes or calls, directly or
- * not. It records which note each of their paths means. The schedule is put on hold if someone else
- * changes one of those notes, or if a path comes to mean a note that others could have written.
+ * Extends {@link ScheduleApproval} to the notes that a scheduled note includes or calls, directly
+ * or not. It records which note each of their paths means. The schedule is put on hold if someone
+ * else changes one of those notes, or if a path comes to mean a note that others could have
+ * written.
  */
 final class SharedCodeApproval implements SharedCodeGuard {
   private static final int MAX_COMPUTED_PATHS = 1000;
@@ -57,7 +59,12 @@ final class SharedCodeApproval implements SharedCodeGuard {
   /** When someone else last changed a schedule's shared code. Its runs from before then stop. */
   private final Map<NoteId, Long> changedAt = new ConcurrentHashMap<>();
 
-  SharedCodeApproval(Database database, RunService runner, ScheduleStore schedules, BiConsumer<NoteId, String> hold) throws IOException {
+  SharedCodeApproval(
+      Database database,
+      RunService runner,
+      ScheduleStore schedules,
+      BiConsumer<NoteId, String> hold)
+      throws IOException {
     stored = new Documents<>(database, "schedule.sharedCode.v1", Uses.class);
     notebook = runner.dispatcher.notebook();
     permissions = runner.dispatcher.permissions();
@@ -91,12 +98,17 @@ final class SharedCodeApproval implements SharedCodeGuard {
     List<NoteId> starts = new ArrayList<>(List.of(scheduled));
     for (Use use : usesOf(scheduled)) {
       if (use.computed && notebook.find(use.reference.from()).isPresent()) {
-        Optional<NoteId> found = includes.locator.locate(use.reference.from(), use.reference.path());
+        Optional<NoteId> found =
+            includes.locator.locate(use.reference.from(), use.reference.path());
         uses.put(use.reference, new Use(use.reference, found.orElse(null), true));
         found.ifPresent(starts::add);
       }
     }
-    includes.references(starts).forEach((reference, found) -> uses.putIfAbsent(reference, new Use(reference, found.orElse(null), false)));
+    includes
+        .references(starts)
+        .forEach(
+            (reference, found) ->
+                uses.putIfAbsent(reference, new Use(reference, found.orElse(null), false)));
     return List.copyOf(uses.values());
   }
 
@@ -114,7 +126,8 @@ final class SharedCodeApproval implements SharedCodeGuard {
         .forEach(
             (id, uses) ->
                 uses.all.stream()
-                    .filter(use -> before.id().equals(use.noteId) && !before.id().value().equals(id))
+                    .filter(
+                        use -> before.id().equals(use.noteId) && !before.id().value().equals(id))
                     .findFirst()
                     .ifPresent(use -> editingUsed(new NoteId(id), use, editor, before, after)));
   }
@@ -122,7 +135,8 @@ final class SharedCodeApproval implements SharedCodeGuard {
   private void editingUsed(NoteId scheduled, Use use, String editor, Note before, Note after) {
     String user = userOf(scheduled).orElse(editor);
     // A called note runs with its saved values, and a writer's value may stand as code.
-    if (!ScheduleApproval.changesCode(before, after) && ScheduleApproval.values(before).containsAll(ScheduleApproval.values(after))) {
+    if (!ScheduleApproval.changesCode(before, after)
+        && ScheduleApproval.values(before).containsAll(ScheduleApproval.values(after))) {
       return;
     } else if (user.equals(editor)) {
       reviewSoon(scheduled);
@@ -165,11 +179,14 @@ final class SharedCodeApproval implements SharedCodeGuard {
       changedAt.remove(scheduled);
       return;
     }
-    Map<Reference, Use> known = usesOf(scheduled).stream().collect(toMap(Use::reference, use -> use));
+    Map<Reference, Use> known =
+        usesOf(scheduled).stream().collect(toMap(Use::reference, use -> use));
     List<Use> next = new ArrayList<>();
     for (Use use : presentUses(scheduled)) {
       Use before = known.getOrDefault(use.reference, use);
-      if (use.noteId != null && !use.noteId.equals(before.noteId) && !isPrivateTo(user, use.noteId)) {
+      if (use.noteId != null
+          && !use.noteId.equals(before.noteId)
+          && !isPrivateTo(user, use.noteId)) {
         holdForChange(
             scheduled,
             "%s, which the note includes or calls, is another note than when %s turned it on. Check its code."
@@ -187,7 +204,8 @@ final class SharedCodeApproval implements SharedCodeGuard {
   }
 
   @Override
-  public synchronized void admit(NoteId root, String user, long askedAt, Reference reference, NoteId used) {
+  public synchronized void admit(
+      NoteId root, String user, long askedAt, Reference reference, NoteId used) {
     if (!userOf(root).equals(Optional.of(user))) {
       return;
     }
@@ -197,9 +215,11 @@ final class SharedCodeApproval implements SharedCodeGuard {
       throw CONFLICT.because(
           "Someone else has changed a note that this run includes or calls. Check its code, and turn the schedule on again.");
     } else if (uses.stream().noneMatch(use -> use.reference.equals(reference))) {
-      Stream<Use> newestFirst = Stream.concat(Stream.of(new Use(reference, used, true)), uses.stream());
+      Stream<Use> newestFirst =
+          Stream.concat(Stream.of(new Use(reference, used, true)), uses.stream());
       if (uses.stream().filter(Use::computed).count() >= MAX_COMPUTED_PATHS) {
-        throw CONFLICT.because("A schedule can call notes by at most 1,000 paths that its code puts together.");
+        throw CONFLICT.because(
+            "A schedule can call notes by at most 1,000 paths that its code puts together.");
       }
       store(root, newestFirst.toList());
       review(root);

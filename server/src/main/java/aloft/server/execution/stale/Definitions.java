@@ -64,7 +64,8 @@ public final class Definitions {
   }
 
   synchronized void add(NoteId noteId, Trace trace) {
-    if (trace.defined().stream().anyMatch(name -> !knownWorkers.contains(trace.placeOf(name).worker()))) {
+    if (trace.defined().stream()
+        .anyMatch(name -> !knownWorkers.contains(trace.placeOf(name).worker()))) {
       forgetEndedWorkers();
     }
     long moment = nextMoment();

@@ -80,7 +80,8 @@ final class Graph {
         return;
       }
       if (definer.equals(origin)
-          || (definer.isEnabled() && !kind.isolates(definer.trace.placeOf(name), user.trace.placeOf(name)))) {
+          || (definer.isEnabled()
+              && !kind.isolates(definer.trace.placeOf(name), user.trace.placeOf(name)))) {
         user.providers.put(name, definer);
         if (kind == NameKind.IMPORT) {
           // The others only repeat it.

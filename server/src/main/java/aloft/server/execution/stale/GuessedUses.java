@@ -23,10 +23,11 @@ final class GuessedUses {
     Set<String> lowerWords = words(user.paragraph.text().toLowerCase(Locale.ROOT));
     Trace.Place place = user.trace.place();
     for (Node definer : graph.nodes) {
-      
+
       for (String name : definer.index < user.index ? definer.trace.defined() : Set.<String>of()) {
         String bare = NameKind.bare(name);
-        boolean sameLanguage = definer.trace.placeOf(name).interpreter().equals(place.interpreter());
+        boolean sameLanguage =
+            definer.trace.placeOf(name).interpreter().equals(place.interpreter());
         boolean meant =
             switch (NameKind.of(name)) {
               case VARIABLE -> sameLanguage && words.contains(bare);

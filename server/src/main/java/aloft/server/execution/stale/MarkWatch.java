@@ -1,12 +1,12 @@
 package aloft.server.execution.stale;
 
-import aloft.server.notes.notebook.Notebook;
 import aloft.server.notes.model.Change;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.ParagraphId;
 import aloft.server.notes.model.Revision;
 import aloft.server.notes.notebook.NoteOwner;
+import aloft.server.notes.notebook.Notebook;
 import aloft.server.notes.notebook.Viewer;
 import aloft.server.platform.ApiException;
 import aloft.server.platform.Listeners;
@@ -36,6 +36,7 @@ public final class MarkWatch implements Viewer {
 
   /** Whether the latest marks depend on other notes too. */
   private volatile boolean includes;
+
   private Set<ParagraphId> typedIn = new HashSet<>();
   private boolean onlyTyping;
   private boolean first = true;
@@ -53,7 +54,8 @@ public final class MarkWatch implements Viewer {
   }
 
   /** Gives the marks now, and whenever they differ. Returns what ends that. */
-  public static Runnable start(Notebook notebook, NoteOwner owner, IncludedCode included, Consumer<List<Mark>> told) {
+  public static Runnable start(
+      Notebook notebook, NoteOwner owner, IncludedCode included, Consumer<List<Mark>> told) {
     MarkWatch watch = new MarkWatch(owner, included, told);
     Runnable stopObserving = notebook.onChange(watch::otherNoteChanged);
     owner.follow(watch, null);

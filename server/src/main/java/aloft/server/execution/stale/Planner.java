@@ -36,7 +36,11 @@ public final class Planner {
   private List<Node> order = List.of();
 
   /** The places are where each setting would now run the paragraphs. One planner makes one plan. */
-  public Planner(Note note, Definitions definitions, Function<String, Trace.Place> places, IncludedCode included) {
+  public Planner(
+      Note note,
+      Definitions definitions,
+      Function<String, Trace.Place> places,
+      IncludedCode included) {
     this.note = note;
     this.definitions = definitions;
     this.places = places;

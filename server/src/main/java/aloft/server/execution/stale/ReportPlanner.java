@@ -278,6 +278,7 @@ public final class ReportPlanner {
   }
 
   private SessionContents.Slot slot(Node definer, String name) {
-    return new SessionContents.Slot(viewer.reportSession(definer.trace.placeOf(name).setting()), name);
+    return new SessionContents.Slot(
+        viewer.reportSession(definer.trace.placeOf(name).setting()), name);
   }
 }

@@ -86,7 +86,9 @@ public record RunReport(
             defined,
             owed(before, defined),
             Set.of(),
-            used, forms, included);
+            used,
+            forms,
+            included);
     definitions.add(note.id(), next);
     return next;
   }
@@ -121,7 +123,9 @@ public record RunReport(
     if (held == null
         || definer == null
         || !definer.gives(name)
-        || !NameKind.of(name).scope(definer.placeOf(name)).equals(NameKind.of(name).scope(placeOf(name)))) {
+        || !NameKind.of(name)
+            .scope(definer.placeOf(name))
+            .equals(NameKind.of(name).scope(placeOf(name)))) {
       return Source.NONE;
     }
     // Another interpreter defined it while this run went on.
@@ -144,7 +148,8 @@ public record RunReport(
         && succeeded
         && before.succeeded()
         && before.code().equals(code)
-        && before.forms().equals(forms) && before.included().code().equals(included.code())
+        && before.forms().equals(forms)
+        && before.included().code().equals(included.code())
         && before.defined().equals(defined)
         && inputs(before.used(), defined).equals(inputs(used, defined));
   }

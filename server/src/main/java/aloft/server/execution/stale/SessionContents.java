@@ -1,6 +1,5 @@
 package aloft.server.execution.stale;
 
-import java.util.function.UnaryOperator;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.ParagraphId;
 import java.util.Collection;
@@ -9,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * What the sessions of a note's reports hold: for each name, the {@linkplain ReportPlanner
@@ -42,13 +42,17 @@ public final class SessionContents {
 
   /** A run that did not finish may have left anything under its names. */
   public void record(
-      UnaryOperator<String> sessionOf, ReportPlanner.Step step, Collection<String> defined, boolean finished) {
+      UnaryOperator<String> sessionOf,
+      ReportPlanner.Step step,
+      Collection<String> defined,
+      boolean finished) {
     for (String name : defined) {
       if (Definitions.isLoss(name)) {
         held.keySet()
             .removeIf(
                 slot ->
-                    slot.session.equals(sessionOf.apply(name)) && slot.name.startsWith(NameKind.prefix(name)));
+                    slot.session.equals(sessionOf.apply(name))
+                        && slot.name.startsWith(NameKind.prefix(name)));
       }
     }
     for (Collection<String> names : List.of(step.defines(), defined)) {

@@ -1,17 +1,17 @@
 package aloft.server.execution.worker;
 
-import java.time.Duration;
-import java.util.Map;
-import aloft.server.notes.model.NotePath;
-import java.util.concurrent.CompletableFuture;
 import aloft.api.Bindings;
 import aloft.protocol.TableReference;
 import aloft.server.notes.model.NoteId;
+import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.Output;
 import aloft.server.notes.model.ParagraphId;
 import aloft.server.results.table.SharedTable;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What workers need of the notes. Each call that names a user checks that user's rights. */
@@ -25,7 +25,12 @@ public interface NoteAccess {
    * @param timeout zero for no limit
    */
   record CallRequest(
-      RunPrincipal caller, String path, Map<?, ?> params, boolean trusted, List<String> secrets, Duration timeout) {}
+      RunPrincipal caller,
+      String path,
+      Map<?, ?> params,
+      boolean trusted,
+      List<String> secrets,
+      Duration timeout) {}
 
   /**
    * A call that is under way.
@@ -35,6 +40,7 @@ public interface NoteAccess {
    */
   record StartedCall(
       NotePath path, String address, CompletableFuture<RunListener.Exit> result, Runnable cancel) {}
+
   /** Sets what the note's viewers are told about its variables. */
   void tell(NoteId noteId, String notice);
 

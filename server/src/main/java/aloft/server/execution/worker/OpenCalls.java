@@ -1,11 +1,11 @@
 package aloft.server.execution.worker;
 
+import aloft.server.execution.worker.NoteAccess.StartedCall;
 import aloft.server.platform.Threads;
-import java.util.function.Supplier;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import aloft.server.execution.worker.NoteAccess.StartedCall;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** The calls of other notes that one worker's code is waiting for, by the worker's own handles. */
 final class OpenCalls {

@@ -1,18 +1,18 @@
 package aloft.server.execution.worker;
 
-import aloft.api.Notebook.Credential;
-import java.util.Map;
 import aloft.api.Bundle;
 import aloft.api.Form;
 import aloft.api.Job;
 import aloft.api.Markup;
 import aloft.api.Names;
+import aloft.api.Notebook.Credential;
 import aloft.api.Table;
 import aloft.protocol.RowBatch;
 import aloft.server.notes.model.FullResultState;
 import aloft.server.notes.model.Output;
 import aloft.server.notes.model.RunState;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -28,17 +28,23 @@ public interface RunListener {
    * @param exit present if the code has ended the run of its whole note
    */
   record Ending(
-      RunState.Status status, Optional<Output> last, Names names, OptionalLong elapsedMillis, Optional<Exit> exit) {
+      RunState.Status status,
+      Optional<Output> last,
+      Names names,
+      OptionalLong elapsedMillis,
+      Optional<Exit> exit) {
     public static Ending failed(@Nullable String message) {
       return of(RunState.Status.FAILED, Output.Failure.of(String.valueOf(message)));
     }
 
     public static Ending of(RunState.Status status) {
-      return new Ending(status, Optional.empty(), Names.NONE, OptionalLong.empty(), Optional.empty());
+      return new Ending(
+          status, Optional.empty(), Names.NONE, OptionalLong.empty(), Optional.empty());
     }
 
     public static Ending of(RunState.Status status, Output last) {
-      return new Ending(status, Optional.of(last), Names.NONE, OptionalLong.empty(), Optional.empty());
+      return new Ending(
+          status, Optional.of(last), Names.NONE, OptionalLong.empty(), Optional.empty());
     }
   }
 

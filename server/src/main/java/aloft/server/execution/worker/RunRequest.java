@@ -1,7 +1,6 @@
 package aloft.server.execution.worker;
 
 import aloft.api.Form;
-import java.util.Set;
 import aloft.api.RunContext;
 import aloft.api.Template;
 import aloft.server.notes.model.Answer;
@@ -9,6 +8,7 @@ import aloft.server.notes.model.RunId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a worker is asked to run.

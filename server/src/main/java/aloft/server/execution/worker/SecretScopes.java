@@ -1,10 +1,12 @@
 package aloft.server.execution.worker;
 
-import java.util.List;
-import java.util.TreeMap;
 import static aloft.server.platform.ApiException.Reason.CREDENTIAL_NOT_FOUND;
-import java.util.Map;
+
 import aloft.api.Notebook.Credential;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * Presents a user's credentials as secrets, each of which has a scope and a key. A credential named
  * {@code scope/key} is that one secret. Any other is a scope of its own, with the keys {@code user}

@@ -1,13 +1,8 @@
 package aloft.server.execution.worker;
 
-import aloft.protocol.generated.WireNoteCall;
-import static java.util.Objects.requireNonNull;
-import java.util.concurrent.CompletionException;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.FORBIDDEN;
+import static java.util.Objects.requireNonNull;
 
 import aloft.api.Names;
 import aloft.api.RunFailure.Position;
@@ -29,6 +24,7 @@ import aloft.protocol.generated.WireJar;
 import aloft.protocol.generated.WireJob;
 import aloft.protocol.generated.WireKey;
 import aloft.protocol.generated.WireLibrary;
+import aloft.protocol.generated.WireNoteCall;
 import aloft.protocol.generated.WireOutput;
 import aloft.protocol.generated.WirePoolEntry;
 import aloft.protocol.generated.WirePrincipal;
@@ -52,11 +48,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.apache.thrift.TException;
 import org.apache.thrift.TProcessor;
 
@@ -196,11 +196,13 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
         line -> WireReply.value(WireValue.text(line)));
   }
 
-  private <T> void answerLater(long callId, CompletableFuture<T> result, Function<T, WireReply> encoding) {
+  private <T> void answerLater(
+      long callId, CompletableFuture<T> result, Function<T, WireReply> encoding) {
     Object unused =
         result.whenCompleteAsync(
             (value, failure) -> {
-              Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+              Throwable cause =
+                  failure instanceof CompletionException ? failure.getCause() : failure;
               worker.client.reply(
                   callId,
                   cause == null
@@ -217,8 +219,10 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
         end.cancelled ? Status.CANCELLED : failure.isEmpty() ? Status.FINISHED : Status.FAILED;
     Names names = new Names(end.defined, end.used);
     Optional<RunListener.Exit> exit =
-        Optional.ofNullable(end.exitValue).map(value -> new RunListener.Exit(WireValues.decode(value)));
-    worker.ended(runId, new Ending(status, failure, names, OptionalLong.of(end.elapsedMillis), exit));
+        Optional.ofNullable(end.exitValue)
+            .map(value -> new RunListener.Exit(WireValues.decode(value)));
+    worker.ended(
+        runId, new Ending(status, failure, names, OptionalLong.of(end.elapsedMillis), exit));
   }
 
   private Output decode(WireFailure failure) {
@@ -393,7 +397,9 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
 
   @Override
   public void findNote(long callId, WirePrincipal caller, String idOrPath) {
-    answer(callId, () -> WireReply.value(WireValue.text(pool.notes().find(actor(caller), idOrPath).value())));
+    answer(
+        callId,
+        () -> WireReply.value(WireValue.text(pool.notes().find(actor(caller), idOrPath).value())));
   }
 
   private RunPrincipal actor(WirePrincipal caller) {
@@ -421,7 +427,10 @@ final class ServerServiceHandler implements ServerService.Iface, Connection.Fram
 
   @Override
   public void awaitCall(long callId, String handle) {
-    answerLater(callId, worker.calls.result(handle), exit -> WireReply.value(WireValues.encode(exit.value())));
+    answerLater(
+        callId,
+        worker.calls.result(handle),
+        exit -> WireReply.value(WireValues.encode(exit.value())));
   }
 
   @Override

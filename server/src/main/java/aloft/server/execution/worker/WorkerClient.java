@@ -65,16 +65,20 @@ public final class WorkerClient {
         peer ->
             peer.run(
                 new WireRun(
-                    run.id().value(),
-                    encode(run.origin()),
-                    run.code().pieces().stream().map(WireTypes::encode).toList(),
-                    encode(run.answers()),
-                    encode(run.noteAnswers()),
-                    dependencies.stream()
-                        .map(each -> new WireLibrary(each.artifact(), each.exclusions()))
-                        .toList(),
-                    run.wholeTables(),
-                    run.secrets()).setForms(run.forms().stream().map(WireTypes::encode).toList()).setGiven(run.given()).setCopiesFiles(worker.pool.files.needsCopies(worker, run.origin().principal().user()))));
+                        run.id().value(),
+                        encode(run.origin()),
+                        run.code().pieces().stream().map(WireTypes::encode).toList(),
+                        encode(run.answers()),
+                        encode(run.noteAnswers()),
+                        dependencies.stream()
+                            .map(each -> new WireLibrary(each.artifact(), each.exclusions()))
+                            .toList(),
+                        run.wholeTables(),
+                        run.secrets())
+                    .setForms(run.forms().stream().map(WireTypes::encode).toList())
+                    .setGiven(run.given())
+                    .setCopiesFiles(
+                        worker.pool.files.needsCopies(worker, run.origin().principal().user()))));
   }
 
   private static Map<String, WireAnswer> encode(Map<String, Answer> answers) {

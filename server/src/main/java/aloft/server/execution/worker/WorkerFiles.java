@@ -111,7 +111,9 @@ public final class WorkerFiles {
                     new Ending(
                         ending.status(),
                         Optional.of(advised),
-                        ending.names(), ending.elapsedMillis(), ending.exit()))
+                        ending.names(),
+                        ending.elapsedMillis(),
+                        ending.exit()))
             .orElse(ending);
       }
     } catch (ApiException failure) {

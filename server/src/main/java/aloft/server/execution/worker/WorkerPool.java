@@ -320,14 +320,16 @@ public final class WorkerPool implements AutoCloseable {
 
   private boolean holdsOtherWorkers(LaunchQueue.QueuedLaunch entry) {
     String scope = entry.principal().scope();
-    return entry.request.calledByCode() || (!scope.isEmpty() && !members(scope).isEmpty())
+    return entry.request.calledByCode()
+        || (!scope.isEmpty() && !members(scope).isEmpty())
         || (scopes.containsKey(scope) && scopes.get(scope).caller() != null);
   }
 
   /**
    * Some runs are waited for by the very workers that fill the capacity, so queueing them would be
    * a deadlock. One kind is a run that code has asked for. The other is a later step of an isolated
-   * run; of those only the oldest may go ahead, since its end frees workers for the next. The same goes for a called note, whose caller holds a worker while it waits.
+   * run; of those only the oldest may go ahead, since its end frees workers for the next. The same
+   * goes for a called note, whose caller holds a worker while it waits.
    */
   private boolean mayExceedCapacity(WorkerRoute route, LaunchQueue.QueuedLaunch entry) {
     Optional<WorkerScope> oldest =

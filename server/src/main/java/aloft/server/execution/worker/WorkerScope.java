@@ -1,16 +1,18 @@
 package aloft.server.execution.worker;
 
-import java.util.List;
-import java.util.Collection;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A set of workers with a resource pool of its own. People share the scope whose name is empty.
  * Each scheduled run, isolated run and API session opens a private one, in which a note behaves as
  * on a fresh server. A private scope does not outlive the server.
  *
  * @param endsByItself whether it serves one run of a note, and so frees its workers when that ends
- * @param caller the scope whose code is waiting for this one's run, or null if no note has called it
+ * @param caller the scope whose code is waiting for this one's run, or null if no note has called
+ *     it
  */
 record WorkerScope(String name, boolean endsByItself, @Nullable String caller, SharedNames names) {
   WorkerScope(String name, boolean endsByItself) {
@@ -26,7 +28,8 @@ record WorkerScope(String name, boolean endsByItself, @Nullable String caller, S
   static List<WorkerScope> oldestCallChain(Collection<WorkerScope> open) {
     List<WorkerScope> chain = new ArrayList<>();
     for (WorkerScope scope : open) {
-      if (scope.caller != null && (chain.isEmpty() || scope.caller.equals(chain.get(chain.size() - 1).name))) {
+      if (scope.caller != null
+          && (chain.isEmpty() || scope.caller.equals(chain.get(chain.size() - 1).name))) {
         chain.add(scope);
       }
     }

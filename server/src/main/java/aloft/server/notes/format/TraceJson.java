@@ -1,6 +1,5 @@
 package aloft.server.notes.format;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.toCollection;
 
 import aloft.server.notes.model.Trace;
@@ -8,6 +7,7 @@ import aloft.server.platform.Json;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,7 +39,8 @@ final class TraceJson {
     Map<String, Trace.Place> places = new LinkedHashMap<>();
     extension
         .path("places")
-        .forEachEntry((name, value) -> readPlace(text(value)).ifPresent(found -> places.put(name, found)));
+        .forEachEntry(
+            (name, value) -> readPlace(text(value)).ifPresent(found -> places.put(name, found)));
     return new Trace(
         moment(run, 1),
         moment(run, 2),
@@ -51,7 +52,9 @@ final class TraceJson {
         names(extension, "defined"),
         names(extension, "owed"),
         names(extension, "displaced"),
-        used, forms, new Trace.Included(Json.text(extension, "included"), places));
+        used,
+        forms,
+        new Trace.Included(Json.text(extension, "included"), places));
   }
 
   private static Optional<Trace.Place> readPlace(String text) {
@@ -84,7 +87,7 @@ final class TraceJson {
   }
 
   static ObjectNode write(Trace trace) {
-    
+
     String run =
         String.join(
                 " ", text(trace.key()), text(trace.version()), text(trace.ranAt()), trace.code())
@@ -107,7 +110,8 @@ final class TraceJson {
   }
 
   private static String text(Trace.Place place) {
-    return String.join("/", place.setting(), place.interpreter(), place.user(), place.worker(), place.session());
+    return String.join(
+        "/", place.setting(), place.interpreter(), place.user(), place.worker(), place.session());
   }
 
   private static String text(Trace.Source source) {

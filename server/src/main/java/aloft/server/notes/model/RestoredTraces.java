@@ -50,7 +50,8 @@ final class RestoredTraces {
     }
     return now.version() != then.version()
         && (!now.code().equals(then.code())
-            || !now.forms().equals(then.forms()) || !now.included().code().equals(then.included().code())
+            || !now.forms().equals(then.forms())
+            || !now.included().code().equals(then.included().code())
             || now.succeeded() != then.succeeded()
             || now.used().values().stream().anyMatch(source -> differing.contains(source.key())));
   }
@@ -79,7 +80,9 @@ final class RestoredTraces {
         run.defined(),
         run.owed(),
         lost,
-        used, run.forms(), run.included());
+        used,
+        run.forms(),
+        run.included());
   }
 
   private @Nullable Trace repeatOf(long key) {

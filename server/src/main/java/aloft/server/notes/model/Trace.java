@@ -74,7 +74,9 @@ public record Trace(
         nowDefined,
         owed,
         displaced,
-        nowUsed, forms, included);
+        nowUsed,
+        forms,
+        included);
   }
 
   /** Where the run defined or used the name. Included code may have run in several settings. */

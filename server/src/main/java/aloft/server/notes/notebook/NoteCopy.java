@@ -1,12 +1,13 @@
 package aloft.server.notes.notebook;
 
-import java.util.concurrent.Future;
-import aloft.server.notes.model.NoteId;
 import aloft.server.notes.files.NoteSize;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NoteSummary;
-import aloft.server.notes.model.Output;
 import aloft.server.notes.model.Operation;
+import aloft.server.notes.model.Output;
+import java.util.concurrent.Future;
+
 /** A copy of a note that takes one run's results. It is only in memory, and has no viewers. */
 public final class NoteCopy implements NoteHolder {
   private final NoteOwner original;

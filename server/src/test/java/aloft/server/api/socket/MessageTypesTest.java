@@ -7,6 +7,7 @@ import aloft.server.notes.revision.GitSync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aloft.server.api.routes.AlertRoutes;
+import aloft.server.execution.run.CallHistory;
 import aloft.server.execution.stale.Plan;
 import aloft.server.notes.revision.Checkpoint;
 import aloft.server.notes.revision.Difference;

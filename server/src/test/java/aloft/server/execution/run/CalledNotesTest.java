@@ -1,21 +1,21 @@
 package aloft.server.execution.run;
 
-import java.io.IOException;
-import java.util.regex.Matcher;
-import org.junit.jupiter.api.Test;
-import java.util.regex.Pattern;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 import static aloft.server.testing.Api.eventually;
-import aloft.server.testing.Api;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-import aloft.server.testing.WithServer;
-import java.nio.file.Files;
 import static aloft.server.testing.Api.text;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
+import aloft.server.testing.WithServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Notes that call others, on a server with room for three workers. */
 class CalledNotesTest extends WithServer {
@@ -41,7 +41,9 @@ class CalledNotesTest extends WithServer {
   @Test
   void callsOfOneNoteRunSideBySideAndKeepTheirOwnOutputs() {
     TestNote job = at("/one/job", "meet\nget", "exit day", "fail never");
-    String both = "calls job day=mon mine=%1$s/a other=%1$s/b | /one/job day=tue mine=%1$s/b other=%1$s/a".formatted(folder);
+    String both =
+        "calls job day=mon mine=%1$s/a other=%1$s/b | /one/job day=tue mine=%1$s/b other=%1$s/a"
+            .formatted(folder);
     TestNote note = at("/one/main", "set callers\n" + both);
     String output = text(note.run(0));
     assertThat(output).contains("/one/job</a>: finished after").endsWith("[mon, tue]");
@@ -49,11 +51,14 @@ class CalledNotesTest extends WithServer {
 
     String path = callPath(output);
     assertThat(api.get(path).path("status").asString()).isEqualTo("FINISHED");
-    assertThat(api.get(path + "/note").findValuesAsString("text")).contains("null").anyMatch(each -> each.matches("Exited with: (mon|tue)\n"));
+    assertThat(api.get(path + "/note").findValuesAsString("text"))
+        .contains("null")
+        .anyMatch(each -> each.matches("Exited with: (mon|tue)\n"));
     assertThat(api.addUser("nosy").call("GET", path + "/note").status()).isEqualTo(404);
     api.call("DELETE", "/notebook/" + job.id()).body();
     try (Stream<Path> files = Files.walk(folder.resolve("data/calls"))) {
-      assertThat(files.map(Path::toString)).noneMatch(file -> file.contains(path.substring(path.lastIndexOf('/'))));
+      assertThat(files.map(Path::toString))
+          .noneMatch(file -> file.contains(path.substring(path.lastIndexOf('/'))));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
@@ -63,7 +68,9 @@ class CalledNotesTest extends WithServer {
   void aFailureATimeOutAndACancelReachTheOtherSide() {
     TestNote job = at("/two/job", "fail broken");
     TestNote note = at("/two/main", "call ./job");
-    assertThat(text(note.run(0))).contains("failed after", "The call of /two/job did not finish. Paragraph 1 failed: broken");
+    assertThat(text(note.run(0)))
+        .contains(
+            "failed after", "The call of /two/job did not finish. Paragraph 1 failed: broken");
     job.write(0, "print hanging\nhang");
     assertThat(note.run("call ./job timeout=0.5")).contains("timed out after 0.5 s");
     awaitOnlyTheCallersWorker();
@@ -72,7 +79,8 @@ class CalledNotesTest extends WithServer {
     api.call("POST", note.jobPath(0)).body();
     eventually().until(() -> note.output(0).contains(": running"));
     String path = callPath(note.output(0));
-    eventually().until(() -> api.get(path + "/note").findValuesAsString("text").contains("hanging\n"));
+    eventually()
+        .until(() -> api.get(path + "/note").findValuesAsString("text").contains("hanging\n"));
     api.call("DELETE", note.jobPath(0)).body();
     note.awaitStatuses("ABORT");
     eventually().until(() -> api.get(path).path("status").asString().equals("CANCELLED"));

@@ -1,19 +1,19 @@
 package aloft.server.execution.run;
 
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
 import static aloft.server.testing.Api.eventually;
+import static aloft.server.testing.Api.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import aloft.server.api.socket.Request;
 import aloft.server.notes.model.NoteId;
 import aloft.server.testing.Api;
-import java.nio.file.Path;
-import java.util.List;
+import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.Browser;
 import aloft.server.testing.WithServer;
-import static aloft.server.testing.Api.text;
-
-import aloft.server.testing.Api.TestNote;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 /** Paragraphs that run other notes' code with {@code %run}. */
 class IncludeTest extends WithServer {
@@ -25,8 +25,18 @@ class IncludeTest extends WithServer {
   void nestedNotesRunInTheCallersSessionsWithTheirArguments() {
     String other = api.addSetting(Map.of("perNote", "scoped"), Map.of());
     at("/one/lib/inner most", "ask day\nask city");
-    TestNote library = at("/one/lib/common", "%md not shown", "print first", "%" + other + " set kept", "%run 'inner most' $city=\"Os \\\"lo\"");
-    TestNote note = at("/one/jobs/main", "%run\n../lib/common $day=mon # why\n%run /one/lib/inner most", "%" + other + " get");
+    TestNote library =
+        at(
+            "/one/lib/common",
+            "%md not shown",
+            "print first",
+            "%" + other + " set kept",
+            "%run 'inner most' $city=\"Os \\\"lo\"");
+    TestNote note =
+        at(
+            "/one/jobs/main",
+            "%run\n../lib/common $day=mon # why\n%run /one/lib/inner most",
+            "%" + other + " get");
     assertThat(text(note.run(0))).isEqualTo("first\n[mon][Os \"lo][][]");
     assertThat(text(note.run(1))).isEqualTo("kept");
     assertThat(note.runWith(0, Map.of("city", "Rome"))).endsWith("[mon][Os \"lo][][Rome]");
@@ -39,13 +49,18 @@ class IncludeTest extends WithServer {
     TestNote library = at("/two/lib", "print before", "fail broken", "print after");
     TestNote note = at("/two/main", "%run ./lib");
     assertThat(text(note.run(0)))
-        .contains("before", "In /two/lib, paragraph 2, line 1: broken", "#/notebook/" + library.id() + "?paragraph")
+        .contains(
+            "before",
+            "In /two/lib, paragraph 2, line 1: broken",
+            "#/notebook/" + library.id() + "?paragraph")
         .doesNotContain("after");
     note.awaitStatuses("ERROR");
     assertThat(note.run("%run")).contains("needs the path");
     assertThat(note.run("%run ./lib\n\nprint 1")).contains("Line 3 is no part");
     library.write(1, "%run ./main");
-    assertThat(note.run("%run ./lib")).contains("/two/main → /two/lib → /two/main").doesNotContain("before");
+    assertThat(note.run("%run ./lib"))
+        .contains("/two/main → /two/lib → /two/main")
+        .doesNotContain("before");
   }
 
   @Test
@@ -85,7 +100,8 @@ class IncludeTest extends WithServer {
     String other = "%" + api.addSetting(Map.of(), Map.of());
     TestNote inner = at("/five/inner", other + " define x:far");
     TestNote library = at("/five/lib", "%run ./inner", "define x:near", "%md words");
-    TestNote first = at("/five/main", "%run ./lib", "use x:near", other + " use x:far", "print apart");
+    TestNote first =
+        at("/five/main", "%run ./lib", "use x:near", other + " use x:far", "print apart");
     first.runEach();
     restartServerKeepingWorkers(() -> {});
     TestNote note = first.as(api);

@@ -135,7 +135,9 @@ class LateOutputTest extends WithServer {
             Set.of(),
             Set.of(),
             Set.of(),
-            Map.of(), Map.of(), Trace.Included.NONE);
+            Map.of(),
+            Map.of(),
+            Trace.Included.NONE);
     Note note =
         Note.of(
             NoteId.random(),

@@ -1,15 +1,16 @@
 package aloft.server.execution.schedule;
 
-import aloft.server.testing.Api;
 import static aloft.server.testing.Api.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.file.Path;
-import java.io.IOException;
+
+import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Schedules of notes that include or call others. */
 class SharedCodeTest extends WithSchedules {
@@ -50,14 +51,19 @@ class SharedCodeTest extends WithSchedules {
     api.call("POST", path(computed) + "/runs").body();
     awaitHistory(computed, "FINISHED");
     job.as(colleague).write(0, "print 2");
-    assertThat(List.of(state(written), state(computed))).allMatch(each -> each.startsWith("HELD cole changed ./job"));
+    assertThat(List.of(state(written), state(computed)))
+        .allMatch(each -> each.startsWith("HELD cole changed ./job"));
   }
 
   @Test
   void someoneElsesNoteAtThePathPauses() {
     TestNote note = hourly(api.addNote("/three/main", "script", "%run ./lib"));
     colleague.addNote("/three/lib", "script", "print planted");
-    eventually().until(() -> state(note).startsWith("HELD ./lib, which the note includes or calls, is another note"));
+    eventually()
+        .until(
+            () ->
+                state(note)
+                    .startsWith("HELD ./lib, which the note includes or calls, is another note"));
   }
 
   @Test

@@ -133,7 +133,8 @@ final class ToyNote {
   }
 
   private Plan plan() {
-    return new Planner(note, definitions, this::place, (any, paragraph) -> false).plan(Goal.STALE, null);
+    return new Planner(note, definitions, this::place, (any, paragraph) -> false)
+        .plan(Goal.STALE, null);
   }
 
   /** As in {@code 0 restores x}. */
@@ -186,7 +187,8 @@ final class ToyNote {
             beganAt,
             result.isPresent(),
             names.build(),
-            Digests.ofForms(forms, form -> answerTo(form.name())), Trace.Included.NONE);
+            Digests.ofForms(forms, form -> answerTo(form.name())),
+            Trace.Included.NONE);
     apply(progress.traced(account.enter(note, definitions)));
     apply(progress.ended(result.isPresent() ? Status.FINISHED : Status.FAILED, 0));
     return result.isPresent();

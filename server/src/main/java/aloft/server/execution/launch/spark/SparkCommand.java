@@ -52,7 +52,8 @@ public record SparkCommand(@Nullable TrainingRun training) implements WorkerComm
                   Group.Member.of("spark", "scala", "dep"),
                   Group.Member.of("sql", "sql").withTemplates(),
                   Group.Member.of("pyspark", "python", "ipyspark"),
-                  Group.Member.of("r", "r", "ir"), Group.Member.of("fs", "shell")))
+                  Group.Member.of("r", "r", "ir"),
+                  Group.Member.of("fs", "shell")))
           .withImpersonation();
 
   public SparkCommand() {
