@@ -2,25 +2,22 @@ import { expect } from "@playwright/test";
 import { sharedTest as test } from "./fixtures";
 import { createNote, expectSaved, run } from "./steps";
 
-test("a note includes one note and calls another, whose outputs its link opens", async ({ page }) => {
+test("a note includes one note and calls another, whose outputs its link opens", async ({
+  page,
+}) => {
   await createNote(page, "Fare library", "python");
   await run(page, "rate = 2");
   await expectSaved(page);
-  await page.goto("#/");
   await createNote(page, "Fare job", "python");
   await run(page, "print('working'); z.exit(int(z.textbox('n', '1')) + 1)");
   await expectSaved(page);
-  await page.goto("#/");
   await createNote(page, "Fare caller", "spark");
   await run(page, "%run ./Fare library");
   await expect(page.locator(".missing-interpreter")).toHaveCount(0);
   const call = await run(page, "%python print(z.call('./Fare job', {'n': rate * 10}))");
   await expect(call).toContainText(/Call of \/Fare job: finished after .*21/s);
-  await page.screenshot({ path: "/tmp/reuse/1.png" }); // SHOT
 
   await call.getByRole("link", { name: "/Fare job" }).click();
   await expect(page.getByRole("heading", { name: /^The call of/ })).toBeVisible();
   await expect(page.locator("main")).toContainText("Exited with: 21");
-  await page.emulateMedia({ colorScheme: "dark" }); // SHOT
-  await page.screenshot({ path: "/tmp/reuse/2.png" }); // SHOT
 });

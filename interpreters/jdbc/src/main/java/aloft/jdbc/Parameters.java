@@ -1,5 +1,6 @@
 package aloft.jdbc;
 
+import aloft.api.Form;
 import aloft.api.Parameter;
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
@@ -32,6 +33,8 @@ final class Parameters {
 
   private static final Set<String> BEFORE_ROW_COUNT =
       Set.of("LIMIT", "OFFSET", "FIRST", "NEXT", "TOP");
+
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%");
 
   private final List<Token> tokens;
   private final Dialect dialect;
@@ -109,6 +112,10 @@ final class Parameters {
         && key(colon + 2).equals(")")) {
       return parameter.values();
     }
+    if (parameter.text().matches("-?\\d+(\\.\\d+)?") && (ARITHMETIC.contains(key(colon - 1)) || ARITHMETIC.contains(key(colon + 2)))) {
+      // DuckDB does no arithmetic on text.
+      return List.of(new Parameter(Form.Kind.NUMBER, parameter.values()).typed());
+    }
     return List.of(
         BEFORE_ROW_COUNT.contains(key(colon - 1)) ? parameter.asRowCount() : parameter.typed());
   }
@@ -152,15 +159,15 @@ final class Parameters {
   }
 
   /** Prepares a text that has the statement's question marks. The caller closes the result. */
-  static PreparedStatement prepare(Connection connection, String text, Sql sql, Dialect dialect)
-      throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(text);
+  static PreparedStatement prepare(Connection connection, String marked, Sql sql, Dialect dialect) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(marked);
     try {
       for (int index = 0; index < sql.values().size(); index++) {
         Object value = sql.values().get(index);
         if (value instanceof String && dialect.has(Trait.POSTGRESQL)) {
           // With no type it is read as a literal is, so it can be compared with a number or a date.
           statement.setObject(index + 1, value, Types.OTHER);
+        
         } else {
           statement.setObject(index + 1, value);
         }
@@ -171,4 +178,6 @@ final class Parameters {
       throw refused;
     }
   }
+
+  
 }

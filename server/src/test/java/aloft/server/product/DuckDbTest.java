@@ -357,5 +357,7 @@ class DuckDbTest extends JdbcContract {
                 + " list_transform(l, lambda x:x + 1) g from (select 2 n, [5, 6, 7] l)");
     assertThat(note.runWith(0, Map.of("n", "9")).lines().toList().get(1).replaceAll("[ '\"]", ""))
         .isEqualTo("2\t[5,6]\t[6]\t[6]\t{k:2,j:9}\t9\t[6,7,8]");
+    note.write(0, "select :n + 1 a, :n || 'x' b");
+    assertThat(note.runWith(0, Map.of("n", "007"))).isEqualTo("a\tb\n8\t007x\n");
   }
 }
