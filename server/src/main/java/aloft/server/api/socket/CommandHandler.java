@@ -111,7 +111,7 @@ record CommandHandler(Services services) {
 
   private Completions complete(Request.Complete asked, String user) {
     try {
-      return new CodeAssistant(services.runner().dispatcher, new RunPrincipal(asked.noteId(), user))
+      return new CodeAssistant(services.runner(), new RunPrincipal(asked.noteId(), user))
           .complete(asked.paragraphId(), asked.text(), asked.cursor());
     } catch (RuntimeException failure) {
       // Half-typed text is often at fault, and a run would say what else is.

@@ -71,7 +71,7 @@ final class HelpHandler {
       RunPrincipal principal,
       Function<CodeAssistant, Message> question,
       Function<String, Message> otherwise) {
-    CodeAssistant assistant = new CodeAssistant(services.runner().dispatcher, principal);
+    CodeAssistant assistant = new CodeAssistant(services.runner(), principal);
     Threads.BACKGROUND.execute(
         () -> {
           Message answer;

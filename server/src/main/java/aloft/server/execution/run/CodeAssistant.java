@@ -1,5 +1,7 @@
 package aloft.server.execution.run;
 
+import java.util.stream.Stream;
+import aloft.server.execution.paragraph.Include;
 import static java.util.stream.Collectors.joining;
 
 import aloft.api.Completions;
@@ -43,13 +45,15 @@ public final class CodeAssistant {
   private record Read(Paragraph paragraph, String text, Prefix prefix, Target target) {}
 
   private final Dispatcher dispatcher;
+  private final Includes includes;
   private final RunPrincipal principal;
   private final Note note;
   private final List<Settings.Outline> settings;
   private final Map<String, Optional<Target>> targets = new HashMap<>();
 
-  public CodeAssistant(Dispatcher dispatcher, RunPrincipal principal) {
-    this.dispatcher = dispatcher;
+  public CodeAssistant(RunService runner, RunPrincipal principal) {
+    dispatcher = runner.dispatcher;
+    includes = runner.includes;
     this.principal = principal;
     note = dispatcher.notebook().owner(principal.noteId()).note();
     settings = dispatcher.settings().outlines();
@@ -194,8 +198,27 @@ public final class CodeAssistant {
   private List<Read> above(Read asked) {
     return note.paragraphs().stream()
         .takeWhile(each -> !each.id().equals(asked.paragraph.id()))
-        .flatMap(each -> read(each, each.text()).stream())
+        .flatMap(this::readWithIncludes)
         .toList();
+  }
+
+  /** What a {@code %run} includes counts as code above, whether or not it has run. */
+  private Stream<Read> readWithIncludes(Paragraph paragraph) {
+    try {
+      List<Include> written = includes.in(paragraph.text(), note.id(), note.interpreters());
+      if (written.isEmpty()) {
+        return read(paragraph, paragraph.text()).stream();
+      }
+      List<Read> all = new ArrayList<>();
+      for (Includes.Part part : includes.expand(principal.user(), note, written)) {
+        String text = part.paragraph().text();
+        Prefix prefix = Prefix.parse(text, part.interpreters(), settings);
+        all.add(new Read(paragraph, text, prefix, Target.resolve(prefix.name(), part.interpreters(), settings)));
+      }
+      return all.stream();
+    } catch (ApiException cannotRun) {
+      return Stream.empty();
+    }
   }
 
   /** The nearest that fit, in their order. */

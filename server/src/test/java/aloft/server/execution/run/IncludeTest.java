@@ -147,4 +147,12 @@ class IncludeTest extends WithServer {
       assertThat(note.output(1)).isEmpty();
     }
   }
+
+  @Test
+  void theEditorKnowsIncludedCodeBeforeItHasRun() throws InterruptedException {
+    at("/eight/lib", "print shared", "%script.side print other");
+    TestNote note = at("/eight/main", "%run ./lib", "print 1");
+    note.run(1);
+    assertThat(note.problems(1, "bad").findValuesAsString("message")).containsExactly("[print shared, bad]");
+  }
 }
