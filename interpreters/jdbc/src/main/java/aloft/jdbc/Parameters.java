@@ -112,7 +112,8 @@ final class Parameters {
         && key(colon + 2).equals(")")) {
       return parameter.values();
     }
-    if (parameter.text().matches("-?\\d+(\\.\\d+)?") && (ARITHMETIC.contains(key(colon - 1)) || ARITHMETIC.contains(key(colon + 2)))) {
+    if (parameter.text().matches("-?\\d+(\\.\\d+)?")
+        && (ARITHMETIC.contains(key(colon - 1)) || ARITHMETIC.contains(key(colon + 2)))) {
       // DuckDB does no arithmetic on text.
       return List.of(new Parameter(Form.Kind.NUMBER, parameter.values()).typed());
     }
@@ -149,9 +150,10 @@ final class Parameters {
 
   /** Whether a value has to follow the token. */
   private boolean expectsValue(int index) {
-    return index >= 0 && tokens.get(index).kind() == Token.Kind.SYMBOL
-        ? !")]};".contains(key(index))
-        : BEFORE_VALUE.contains(key(index)) && !key(index - 1).equals(".");
+    if (index >= 0 && tokens.get(index).kind() == Token.Kind.SYMBOL) {
+      return !")]};".contains(key(index));
+    }
+    return BEFORE_VALUE.contains(key(index)) && !key(index - 1).equals(".");
   }
 
   private String key(int index) {
@@ -159,7 +161,8 @@ final class Parameters {
   }
 
   /** Prepares a text that has the statement's question marks. The caller closes the result. */
-  static PreparedStatement prepare(Connection connection, String marked, Sql sql, Dialect dialect) throws SQLException {
+  static PreparedStatement prepare(Connection connection, String marked, Sql sql, Dialect dialect)
+      throws SQLException {
     PreparedStatement statement = connection.prepareStatement(marked);
     try {
       for (int index = 0; index < sql.values().size(); index++) {
@@ -167,7 +170,7 @@ final class Parameters {
         if (value instanceof String && dialect.has(Trait.POSTGRESQL)) {
           // With no type it is read as a literal is, so it can be compared with a number or a date.
           statement.setObject(index + 1, value, Types.OTHER);
-        
+
         } else {
           statement.setObject(index + 1, value);
         }
@@ -178,6 +181,4 @@ final class Parameters {
       throw refused;
     }
   }
-
-  
 }

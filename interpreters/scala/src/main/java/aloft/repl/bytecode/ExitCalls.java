@@ -4,6 +4,7 @@ import aloft.repl.z.Exit;
 import scala.runtime.Nothing$;
 
 /** What a paragraph's code calls in place of the methods that would end the worker's JVM. */
+@SuppressWarnings("DoNotCallSuggester") // Only rewritten bytecode calls these.
 public final class ExitCalls {
   private ExitCalls() {}
 

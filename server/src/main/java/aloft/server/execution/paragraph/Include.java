@@ -74,7 +74,7 @@ public record Include(String path, Map<String, String> arguments, int line) {
     for (int at = 0; at < text.length(); ) {
       if (!matches(next, START, at)) {
         throw BAD_REQUEST.because(
-            ("Line %d is no part of a %%run. Write arguments as $name=\"value\", and put other code in a paragraph of its own.")
+            "Line %d is no part of a %%run. Write arguments as $name=\"value\", and put other code in a paragraph of its own."
                 .formatted(Position.at(text, at).line()));
       }
       int line = Position.at(text, next.end()).line();

@@ -1,7 +1,5 @@
 package aloft.server.execution.run;
 
-import java.util.stream.Stream;
-import aloft.server.execution.paragraph.Include;
 import static java.util.stream.Collectors.joining;
 
 import aloft.api.Completions;
@@ -12,6 +10,7 @@ import aloft.api.Problem;
 import aloft.api.Template;
 import aloft.server.execution.paragraph.Answers;
 import aloft.server.execution.paragraph.DraftCode;
+import aloft.server.execution.paragraph.Include;
 import aloft.server.execution.paragraph.Params;
 import aloft.server.execution.paragraph.Prefix;
 import aloft.server.execution.paragraph.Target;
@@ -30,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Puts one user's questions about a note to its workers, and waits. A text is the editor's, which
@@ -213,7 +213,12 @@ public final class CodeAssistant {
       for (Includes.Part part : includes.expand(principal.user(), note, written)) {
         String text = part.paragraph().text();
         Prefix prefix = Prefix.parse(text, part.interpreters(), settings);
-        all.add(new Read(paragraph, text, prefix, Target.resolve(prefix.name(), part.interpreters(), settings)));
+        all.add(
+            new Read(
+                paragraph,
+                text,
+                prefix,
+                Target.resolve(prefix.name(), part.interpreters(), settings)));
       }
       return all.stream();
     } catch (ApiException cannotRun) {

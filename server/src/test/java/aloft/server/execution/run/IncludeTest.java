@@ -153,6 +153,7 @@ class IncludeTest extends WithServer {
     at("/eight/lib", "print shared", "%script.side print other");
     TestNote note = at("/eight/main", "%run ./lib", "print 1");
     note.run(1);
-    assertThat(note.problems(1, "bad").findValuesAsString("message")).containsExactly("[print shared, bad]");
+    assertThat(note.problems(1, "bad").findValuesAsString("message"))
+        .containsExactly("[print shared, bad]");
   }
 }

@@ -181,8 +181,7 @@ record ParagraphMessages(Services services, IncomingMessage message) {
 
   private void sendCompletions(ParagraphId id, String text, int cursor) {
     Completions found =
-        new CodeAssistant(services.runner(), message.principal())
-            .complete(id, text, cursor);
+        new CodeAssistant(services.runner(), message.principal()).complete(id, text, cursor);
     String typed = text.substring(Math.max(0, Math.min(found.from(), cursor)), cursor);
     ObjectNode reply = Json.object().put("id", id.value());
     ArrayNode items = reply.putArray("completions");
