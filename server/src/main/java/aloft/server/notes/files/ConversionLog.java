@@ -38,6 +38,9 @@ public final class ConversionLog {
             locations.relative(to.location()));
     database.updateAndSync(List.of(STORED.put(from.id().value(), conversion)));
     try {
+      if (folder.storage(from) instanceof TextStorage text) {
+        text.keepSpelling();
+      }
       folder.storage(to).write(note);
       folder.delete(from);
     } finally {

@@ -1,5 +1,6 @@
 package aloft.server.notes.files;
 
+import static java.util.stream.Collectors.toSet;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.platform.store.Database;
@@ -106,6 +107,10 @@ public final class DeletionLog {
     List<Sql> statements = new ArrayList<>(List.of(SCRUB.put(DUE, true)));
     files.forEach(file -> statements.add(STORED.remove(file.id().value())));
     files.forEach(file -> statements.add(EditReceipts.forget(file.id())));
+    folder
+        .locations()
+        .formerFiles(files.stream().map(NoteFile::id).collect(toSet()))
+        .forEach(former -> statements.add(FormerFile.STORED.remove(former.key())));
     database.update(statements);
   }
 

@@ -67,6 +67,10 @@ final class FileNames {
         : Optional.of(claimOfNew(location, seen, stem));
   }
 
+  static boolean endsLikeAnId(String name) {
+    return GENERATED_ID.matcher(name.substring(name.lastIndexOf('_') + 1)).matches();
+  }
+
   /** People name these files themselves, so only an ending that Aloft could have added is an id. */
   private static Claim claimOfText(Path location, KnownFile seen, String stem, String innerId) {
     NotePath fullPath = new NotePath(stem);

@@ -63,7 +63,10 @@ public record NoteFolder(
   }
 
   public NoteFile fileFor(NoteId id, NotePath path, NoteFormat format) {
-    String name = path.value().substring(1) + "_" + id + format.extension;
+    // A file that someone named keeps a plain name. In the trash, several may have one path.
+    boolean plain =
+        format == NoteFormat.TEXT && id.isMadeUp() && !path.isInTrash() && !FileNames.endsLikeAnId(path.name());
+    String name = path.value().substring(1) + (plain ? "" : "_" + id) + format.extension;
     return new NoteFile(id, path, root.resolve(name));
   }
 
@@ -198,15 +201,25 @@ public record NoteFolder(
 
   /** Saves edits that cannot go into their own file, since someone else changed or removed it. */
   public void saveBeside(Note note, NoteFormat format) throws IOException {
-    saveBeside(note, format, "unsaved edits");
+    NoteFile copy = placeForCopy(note.id(), note.path(), format, "unsaved edits");
+    storage(copy).write(note.at(copy.id(), copy.path()));
   }
 
-  /** Saves a copy of the note with the same rights, and with the reason in its name. */
-  public NoteFile saveBeside(Note note, NoteFormat format, String reason) throws IOException {
-    NoteId id = NoteId.random();
-    NoteFile copy = fileFor(id, note.path().withSuffix(" (%s %s)".formatted(reason, id)), format);
-    onCopy.accept(note.id(), id);
-    storage(copy).write(note.at(id, copy.path()));
+  /** Saves another version of a note's file as a note of its own, with the note's outputs. */
+  public NoteFile saveBeside(NoteFile original, byte[] version, String reason) throws IOException {
+    NoteFile copy = placeForCopy(original.id(), original.path(), original.format(), reason);
+    try (PendingSave save = new PendingSave()) {
+      storage(copy).stageCopy(storage(original), version, save);
+      save.sync();
+      save.commit();
+    }
     return copy;
+  }
+
+  /** The copy has the note's rights, and the reason in its name. */
+  private NoteFile placeForCopy(NoteId original, NotePath path, NoteFormat format, String reason) {
+    NoteId id = NoteId.random();
+    onCopy.accept(original, id);
+    return fileFor(id, path.withSuffix(" (%s %s)".formatted(reason, id)), format);
   }
 }

@@ -46,6 +46,8 @@ public final class NoteLocations {
   /** The notes whose records differ from those in the database. */
   private final Set<NoteId> unstored = new HashSet<>();
 
+  private final List<FormerFile> unstoredFormer = new ArrayList<>();
+
   /** Creates records that are kept only in memory. */
   public NoteLocations(Path root) {
     rootLength = lengthOf(root);
@@ -116,6 +118,24 @@ public final class NoteLocations {
     store(List.of(together));
   }
 
+  /** Records that another program has moved a note's file, before a scan finds it. */
+  public synchronized void follow(NoteFile moved) {
+    look(moved).ifPresent(now -> found(Map.of(moved.id(), now)));
+  }
+
+  /** Keeps a later file at the place of this one, which is gone, from becoming the same note. */
+  public synchronized void release(NoteId id) {
+    found(Map.of(id, new KnownFile("", "", 0, false)));
+  }
+
+  public List<FormerFile> formerFiles(Collection<NoteId> ids) throws IOException {
+    return database == null
+        ? List.of()
+        : FormerFile.STORED.load(database).values().stream()
+            .filter(former -> ids.contains(new NoteId(former.noteId())))
+            .toList();
+  }
+
   /** Removes the notes' records, in one transaction with the given statements. */
   synchronized void deleted(Collection<NoteId> ids, List<Sql> together) throws IOException {
     ids.forEach(id -> files().remove(id));
@@ -150,6 +170,9 @@ public final class NoteLocations {
   private void put(NoteId id, KnownFile file) {
     KnownFile before = files().get(id);
     KnownFile next = before != null && before.guessed() ? file.withGuessed(true) : file;
+    if (before != null && !before.file().equals(file.file()) && !before.name().contains("_" + id + ".")) {
+      unstoredFormer.add(new FormerFile(id.value(), before.file(), System.currentTimeMillis()));
+    }
     if (!next.equals(before)) {
       files().put(id, next);
       unstored.add(id);
@@ -171,9 +194,11 @@ public final class NoteLocations {
       KnownFile file = files().get(id);
       statements.add(file == null ? STORED.remove(id.value()) : STORED.put(id.value(), file));
     }
+    unstoredFormer.forEach(former -> statements.add(FormerFile.STORED.put(former.key(), former)));
     if (database != null && !statements.isEmpty()) {
       database.update(statements);
     }
     unstored.clear();
+    unstoredFormer.clear();
   }
 }

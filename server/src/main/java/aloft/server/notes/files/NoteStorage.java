@@ -30,6 +30,9 @@ public abstract sealed class NoteStorage permits ZplnStorage, TextStorage {
   /** Writes what has to change to hidden files. */
   public abstract void stage(Note note, PendingSave save) throws IOException;
 
+  /** The same for a new note, whose file is a version of another note's. */
+  abstract void stageCopy(NoteStorage original, byte[] version, PendingSave save) throws IOException;
+
   /**
    * Keeps the outputs of a note whose file another program has replaced, if the format stores them
    * apart from that file.

@@ -1,5 +1,7 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.text.TextLabel;
+import java.nio.file.StandardCopyOption;
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
@@ -33,6 +35,11 @@ final class TextStorage extends NoteStorage {
   /** The name of a sidecar that was saved after its Markdown had been replaced. */
   private static final String UNPAIRED = "unpaired" + JSON;
 
+  private static final String NEXT = ".next.tmp";
+
+  /** The Markdown that a note had before it became a .zpln, with what other tools wrote in it. */
+  private static final String FORMER = "former.md";
+
   private final Sidecars sidecars;
   private final Path folder;
 
@@ -55,22 +62,22 @@ final class TextStorage extends NoteStorage {
   public Path outputsFile() {
     List<Path> all = sidecars();
     Optional<Path> paired =
-        all.size() < 2 ? Optional.empty() : readIfPossible().map(text -> sidecarOf(text.source));
+        all.size() < 2 ? Optional.empty() : readIfPossible(file.location()).map(text -> sidecarOf(text.source));
     return paired
         .filter(all::contains)
         .or(() -> all.stream().max(Comparator.comparing(each -> FileStamp.of(each).modifiedNanos())))
         .orElse(folder.resolve(UNPAIRED));
   }
 
-  private TextDocument readMarkdown() throws IOException {
-    try (InputStream content = Files.newInputStream(file.location())) {
+  private static TextDocument readMarkdown(Path markdown) throws IOException {
+    try (InputStream content = Files.newInputStream(markdown)) {
       return TextDocument.read(content);
     }
   }
 
-  private Optional<TextDocument> readIfPossible() {
+  private static Optional<TextDocument> readIfPossible(Path markdown) {
     try {
-      return Optional.of(readMarkdown());
+      return Optional.of(readMarkdown(markdown));
     } catch (IOException | ApiException goneOrDamaged) {
       return Optional.empty();
     }
@@ -78,7 +85,7 @@ final class TextStorage extends NoteStorage {
 
   @Override
   Note parse(BlobFolder blobs) throws IOException {
-    TextDocument document = readMarkdown();
+    TextDocument document = readMarkdown(file.location());
     Path sidecar = outputsFile();
     try {
       if (Files.exists(sidecar)) {
@@ -98,10 +105,13 @@ final class TextStorage extends NoteStorage {
   @Override
   public void stage(Note note, PendingSave save) throws IOException {
     FileStamp present = FileStamp.of(file.location());
-    TextDocument earlier = readIfPossible().orElse(TextDocument.EMPTY);
+    Optional<TextDocument> inFile = readIfPossible(file.location());
+    TextDocument earlier =
+        inFile.or(() -> readIfPossible(folder.resolve(FORMER))).orElse(TextDocument.EMPTY);
+    save.deleteAfterwards(folder.resolve(FORMER));
     String markdown = TextWriter.update(earlier, note);
     stageSidecar(note, sidecarOf(markdown), save);
-    if (markdown.equals(earlier.source)) {
+    if (inFile.isPresent() && markdown.equals(earlier.source)) {
       save.keepNoteFile(present);
       return;
     }
@@ -114,8 +124,18 @@ final class TextStorage extends NoteStorage {
 
   private void stageSidecar(Note note, Path target, PendingSave save) throws IOException {
     PrivateFiles.createFolder(sidecars.root());
-    save.add(folder.resolve(".next.tmp"), target, NoteJson.toFile(note));
+    save.add(folder.resolve(NEXT), target, NoteJson.toFile(note));
     sidecars().stream().filter(other -> !other.equals(target)).forEach(save::deleteAfterwards);
+  }
+
+  @Override
+  void stageCopy(NoteStorage original, byte[] version, PendingSave save) throws IOException {
+    Path outputs = original.outputsFile();
+    if (Files.exists(outputs)) {
+      save.add(folder.resolve(NEXT), folder.resolve(UNPAIRED), out -> Files.copy(outputs, out));
+    }
+    String markdown = TextLabel.withId(new String(version, UTF_8), file.id().value());
+    save.addNoteFile(file, out -> out.write(markdown.getBytes(UTF_8)));
   }
 
   @Override
@@ -135,7 +155,13 @@ final class TextStorage extends NoteStorage {
 
   @Override
   public Optional<Note> carryOver(Note running) {
-    return readIfPossible().map(document -> TextReader.merge(document, running, false));
+    return readIfPossible(file.location()).map(document -> TextReader.merge(document, running, false));
+  }
+
+  /** Keeps the file's spelling, in case the note becomes text again. */
+  void keepSpelling() throws IOException {
+    PrivateFiles.createFolder(sidecars.root());
+    Files.copy(file.location(), Files.createDirectories(folder).resolve(FORMER), StandardCopyOption.REPLACE_EXISTING);
   }
 
   /** Deletes the sidecars of a note that is no longer text. Those of its revisions stay. */

@@ -33,6 +33,11 @@ final class ZplnStorage extends NoteStorage {
   }
 
   @Override
+  void stageCopy(NoteStorage original, byte[] version, PendingSave save) throws IOException {
+    save.addNoteFile(file, out -> out.write(version));
+  }
+
+  @Override
   public void keepOutputs(Note note) {
     // The file that has replaced this one has outputs of its own.
   }

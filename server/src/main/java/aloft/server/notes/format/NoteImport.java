@@ -1,5 +1,6 @@
 package aloft.server.notes.format;
 
+import static java.util.stream.Collectors.joining;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.text.TextDocument;
@@ -164,7 +165,11 @@ public final class NoteImport {
     String name = stem(fileName).replaceFirst("(?<=.)" + Pattern.quote("_" + document.id()) + "$", "");
     NotePath path = NotePath.tidied(name).outOfTrash();
     Note note = TextReader.read(document, new NoteId(document.id()), path);
-    return new ImportedNote(path, NoteJson.write(note), List.of());
+    String foreign = document.foreign().stream().limit(20).collect(joining(", "));
+    return new ImportedNote(
+        path,
+        NoteJson.write(note),
+        foreign.isEmpty() ? List.of() : List.of("These keys and attributes are not Aloft's, and are left out: " + foreign + "."));
   }
 
   /** Returns the text with no byte order mark, and with line feeds at its lines' ends. */

@@ -119,6 +119,8 @@ final class PercentScriptReader {
     if (!kind.equals("code")) {
       Matcher quoted = QUOTED.matcher(String.join("\n", body));
       source = quoted.matches() ? quoted.group(2) : uncommented(body);
+    } else if (other.isEmpty() && metadata.has("active") && !Json.text(metadata, "active").matches("(.*,)?\\.?" + language.extension + "(,.*)?")) {
+      source = uncommented(body);
     } else if (other.isEmpty() || other.equalsIgnoreCase(language.inJupyter)) {
       source = String.join("\n", magics.uncomment(body));
     } else {

@@ -93,6 +93,11 @@ public record PercentScriptWriter(ScriptLanguage language) {
       metadata.put("language", other.group(1));
       source = source.substring(other.end());
     }
+    if (!isComment && !paragraph.display().enabled()) {
+      // Jupytext writes a cell as a comment if it is active only in other formats.
+      metadata.put("active", "ipynb");
+      isComment = true;
+    }
     prune(metadata);
     metadata.forEachEntry((key, value) -> marker.append(' ').append(key).append('=').append(value));
     List<String> body = source.isEmpty() ? List.of() : List.of(source.split("\n", -1));

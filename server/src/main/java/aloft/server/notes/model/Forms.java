@@ -90,7 +90,7 @@ public record Forms(
   /** The same for an answer that a person has entered or removed. */
   Forms filledIn(String name, @Nullable Answer answer) {
     Map<String, List<String>> next = new HashMap<>(entered);
-    if (answer == null) {
+    if (answer == null || (answer.trusted() && field(name).filter(form -> form.defaults().equals(answer.values())).isPresent())) {
       next.remove(name);
     } else if (answer.trusted()) {
       next.put(name, answer.values());

@@ -268,13 +268,17 @@ public final class Notebook implements Closeable {
         });
   }
 
-  /** Adds a copy of a note with the same rights, and with the reason in its name. */
-  public synchronized NoteSummary addBeside(Note note, NoteFormat format, String reason)
+  /** Adds another version of a note's file as a note with the same rights, and says why in its name. */
+  public synchronized NoteSummary addBeside(NoteOwner original, byte[] version, String reason)
       throws IOException {
-    NoteFile copy = folder.saveBeside(NoteJson.copy(note, note.path()).at(note.id(), note.path()), format, reason);
+    NoteFile copy = folder.saveBeside(original.file(), version, reason);
     folder.locations().written(copy);
     adopt(copy);
     return owner(copy.id()).summary();
+  }
+
+  public NoteLocations locations() {
+    return folder.locations();
   }
 
   /** Writes every edit so far to the notes' files. */

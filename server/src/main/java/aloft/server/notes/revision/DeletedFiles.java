@@ -27,11 +27,12 @@ final class DeletedFiles {
   private final Set<Path> lastLocations = new HashSet<>();
   private final Map<ObjectId, NoteId> innerIds = new HashMap<>();
 
-  DeletedFiles(List<NoteFile> notes, Notebook notebook, WorkTree tree) {
+  DeletedFiles(List<NoteFile> notes, Notebook notebook, WorkTree tree) throws IOException {
     this.notebook = notebook;
     this.tree = tree;
     notes.forEach(note -> ids.add(note.id()));
     notes.forEach(note -> lastLocations.add(note.location()));
+    notebook.locations().formerFiles(ids).forEach(former -> lastLocations.add(notebook.root().resolve(former.file())));
   }
 
   boolean includes(Path file, ObjectId blob) throws IOException {
@@ -49,9 +50,7 @@ final class DeletedFiles {
       return !resident.get().isMadeUp() && ids.contains(innerId(file, blob));
     }
     // A file that came without an id in its name got one only when its note was moved.
-    return Arrays.stream(NoteFormat.values())
-            .anyMatch(format -> lastLocations.contains(format.siblingOf(file)) && Files.notExists(file))
-        || lastLocations.contains(file)
+    return lastLocations.contains(file)
         || ids.contains(NoteId.madeUp(("/" + tree.nameOf(file)).hashCode()))
         || (!GENERATED_ID.matcher(FileId.keyOf(file)).matches() && ids.contains(innerId(file, blob)));
   }

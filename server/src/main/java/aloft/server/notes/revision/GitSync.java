@@ -112,7 +112,7 @@ public final class GitSync {
             .map(change -> notebook.root().resolve(change.file()).toString())
             .toList();
     if (!others.isEmpty()) {
-      git.run(with(others, "add", "--all", "--"));
+      git.run(with(others, "update-index", "--add", "--remove", "--"));
       git.run(with(others, "commit", "--only", "--message=" + message, "--"));
     }
   }
@@ -186,16 +186,8 @@ public final class GitSync {
     if (commits == 0) {
       return new SyncResult(0, List.of());
     }
-    Set<Path> incoming =
-        git
-            .line("merge-base", "HEAD", theirs)
-            .map(base -> git.entries("diff", "--name-only", "--no-renames", "-z", base, theirs))
-            .orElseGet(() -> git.entries("ls-tree", "-r", "--name-only", "-z", theirs))
-            .stream()
-            .map(git.top()::resolve)
-            .collect(toSet());
-    List<String> remarks = new ArrayList<>(commitOverlapping(git, incoming));
-    PullMerge merge = new PullMerge(git, notebook, theirs, incoming);
+    PullMerge merge = new PullMerge(git, notebook, theirs);
+    List<String> remarks = new ArrayList<>(commitWhatIsInTheWay(git, merge));
     // In the order in which saving a revision takes the two locks.
     synchronized (revisions) {
       remarks.addAll(notebook.whileChanging(() -> merge.merge(upstream.remote)));
@@ -203,27 +195,26 @@ public final class GitSync {
     return new SyncResult(commits, remarks);
   }
 
-  private List<String> commitOverlapping(GitCommand git, Set<Path> incoming) {
-    List<GitStatus.UncommittedFile> changes = status(git).changes();
-    // A note that was moved here has left the file that the remote has changed.
-    Set<String> keys =
-        incoming.stream()
-            .filter(file -> FileId.isNote(file) && Files.notExists(file))
-            .map(FileId::keyOf)
+  /** Git merges only if nothing is staged, and no file that it has to change has been changed. */
+  private List<String> commitWhatIsInTheWay(GitCommand git, PullMerge merge) {
+    Set<Path> staged =
+        git.entries("diff", "--cached", "--name-only", "--no-renames", "-z").stream()
+            .map(git.top()::resolve)
             .collect(toSet());
-    List<String> files =
-        changes.stream()
-            .filter(
-                change ->
-                    incoming.contains(notebook.root().resolve(change.file()))
-                        || (change.note() != null && keys.contains(change.note().id().value())))
-            .map(GitStatus.UncommittedFile::file)
-            .toList();
+    List<String> files = new ArrayList<>();
+    for (GitStatus.UncommittedFile change : status(git).changes()) {
+      Path file = notebook.root().resolve(change.file());
+      if (staged.contains(file)
+          || merge.changes(file)
+          || (change.note() != null && merge.changesFormerFileOf(change.note().id()))) {
+        files.add(change.file());
+      }
+    }
     if (!files.isEmpty()) {
       commit(files, "Save changes before a pull", git.user());
     }
     return files.stream()
-        .map("The changes to %s were committed first, since the remote has changed it too."::formatted)
+        .map("The changes to %s were committed first, so that they could be merged."::formatted)
         .toList();
   }
 }

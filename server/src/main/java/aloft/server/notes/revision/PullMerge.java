@@ -1,5 +1,11 @@
 package aloft.server.notes.revision;
 
+import aloft.server.notes.files.NoteFile;
+import aloft.server.notes.model.NoteId;
+import aloft.server.notes.model.NoteSummary;
+import aloft.server.notes.notebook.NoteOwner;
+import java.util.Iterator;
+import org.eclipse.jgit.lib.Constants;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.notebook.Notebook;
@@ -32,34 +38,76 @@ final class PullMerge {
   private final Notebook notebook;
   private final String commit;
 
-  /** The notes that the merge may change, as they are before it. */
-  private final Map<Path, Note> notesBefore = new HashMap<>();
+  /** The files that the remote has changed, added or removed. */
+  private final Set<Path> incoming = new HashSet<>();
 
-  PullMerge(GitCommand git, Notebook notebook, String commit, Set<Path> incoming) {
- this.commit = commit;
+  /** The ids in the names of those of them that this folder lacks. */
+  private final Set<NoteId> absentIds = new HashSet<>();
+
+  /** Where each file that the remote has renamed came from. */
+  private final Map<Path, Path> origins = new HashMap<>();
+
+  PullMerge(GitCommand git, Notebook notebook, String commit) {
     this.git = git;
     this.notebook = notebook;
-    // Without a common ancestor, every file that both sides have is in conflict.
-    Set<Path> ours = new HashSet<>(incoming);
-    if (git.line("merge-base", "HEAD", commit).isPresent()) {
-      ours.retainAll(
-          git.entries("diff", "--name-only", "--no-renames", "-z", commit + "...HEAD").stream()
-              .map(git.top()::resolve)
-              .collect(toSet()));
+    this.commit = commit;
+    String base = git.line("merge-base", "HEAD", commit).orElse(Constants.EMPTY_TREE_ID.name());
+    Iterator<String> fields =
+        git.entries("diff", "--name-status", "--find-renames", "-z", base, commit).iterator();
+    while (fields.hasNext()) {
+      boolean renamed = fields.next().startsWith("R");
+      Path file = git.top().resolve(fields.next());
+      incoming.add(file);
+      if (renamed) {
+        origins.put(git.top().resolve(fields.next()), file);
+      }
+      if (FileId.isNote(file) && Files.notExists(file)) {
+        absentIds.addAll(FileId.candidates(file));
+      }
     }
-    ours.forEach(this::remember);
+    incoming.addAll(origins.keySet());
   }
 
-  private void remember(Path file) {
+  boolean changes(Path file) {
+    return incoming.contains(file);
+  }
+
+  /** Whether the remote has changed a file from which the note has been moved here. */
+  boolean changesFormerFileOf(NoteId id) {
     try {
-      notebook.find(file).ifPresent(owner -> notesBefore.put(file, owner.note()));
-    } catch (ApiException damaged) {
-      // It is kept as any other file is.
+      return absentIds.contains(id)
+          || notebook.locations().formerFiles(Set.of(id)).stream()
+              .anyMatch(former -> changes(notebook.root().resolve(former.file())));
+    } catch (IOException failure) {
+      throw ApiException.cannotStore(failure);
     }
   }
 
   /** Returns a sentence about each conflict. If it fails, the repository is as it was. */
   List<String> merge(String remote) {
+    List<String> remarks = mergeFiles(remote);
+    followFilesWithoutIds();
+    return remarks;
+  }
+
+  /** Only git knows whether a file whose name has no id was renamed or deleted. */
+  private void followFilesWithoutIds() {
+    Map<Path, Path> targets = new HashMap<>();
+    origins.forEach((target, origin) -> targets.put(origin, target));
+    for (Path file : incoming) {
+      NoteSummary note = notebook.find(file).map(NoteOwner::summary).orElse(null);
+      if (note != null && note.id().isMadeUp() && Files.notExists(file)) {
+        Path target = targets.get(file);
+        if (target != null && target.startsWith(notebook.root())) {
+          notebook.locations().follow(new NoteFile(note.id(), note.path(), target));
+        } else {
+          notebook.locations().release(note.id());
+        }
+      }
+    }
+  }
+
+  private List<String> mergeFiles(String remote) {
     GitCommand.Result merged =
         git.attempt(
             "merge", "--ff", "--no-edit", "--no-autostash", "--allow-unrelated-histories", "--message=Merge the changes from " + remote, commit);
@@ -128,15 +176,16 @@ final class PullMerge {
 
   /** Returns the copy's name. */
   private String keepCopy(Path file, String blob) throws IOException {
-    Note note = notesBefore.get(file);
-    if (note != null) {
-      return "the note " + notebook.addBeside(note, NoteFormat.of(file), REASON).path();
+    byte[] version = git.run("cat-file", "blob", blob).output();
+    NoteOwner owner = notebook.find(origins.getOrDefault(file, file)).or(() -> notebook.find(file)).orElse(null);
+    if (owner != null) {
+      return "the note " + notebook.addBeside(owner, version, REASON).path();
     }
     String mark = " (%s %s)".formatted(REASON, blob.substring(0, 7));
     String name = String.valueOf(file.getFileName());
     int end = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
     Path copy = file.resolveSibling(name.substring(0, end) + mark + name.substring(end));
-    Files.write(copy, git.run("cat-file", "blob", blob).output());
+    Files.write(copy, version);
     return git.top().relativize(copy).toString();
   }
 }

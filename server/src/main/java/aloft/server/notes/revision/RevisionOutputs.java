@@ -1,5 +1,8 @@
 package aloft.server.notes.revision;
 
+import aloft.server.platform.Digest;
+import java.io.File;
+import aloft.server.notes.revision.RevisionLog.FileVersion;
 import aloft.server.platform.Json;
 import aloft.server.platform.PrivateFiles;
 import java.io.IOException;
@@ -23,16 +26,26 @@ record RevisionOutputs(Path folder) {
   /** A revision without a commit. Its Markdown is that of the blob, which an earlier commit has. */
   record Uncommitted(Checkpoint checkpoint, String blob) {}
 
-  Optional<Path> of(String revisionId) {
-    return Optional.of(fileOf(revisionId)).filter(Files::exists);
+  /** A rebase gives a commit a new id, so its outputs are also found by what a rebase keeps. */
+  Optional<Path> of(Checkpoint revision, String blob) {
+    Path own = fileOf(revision, blob);
+    String ending = endingOf(revision, blob);
+    File[] alike = folder.toFile().listFiles((parent, name) -> name.endsWith(ending));
+    return Files.exists(own)
+        ? Optional.of(own)
+        : Stream.ofNullable(alike).flatMap(Stream::of).max(Comparator.comparing(File::lastModified)).map(File::toPath);
   }
 
-  private Path fileOf(String revisionId) {
-    return folder.resolve(revisionId + ".json");
+  private Path fileOf(Checkpoint revision, String blob) {
+    return folder.resolve(revision.id() + endingOf(revision, blob));
   }
 
-  void put(String revisionId, FileChannel sidecar) throws IOException {
-    Files.move(stage(sidecar), fileOf(revisionId), ATOMIC_MOVE);
+  private static String endingOf(Checkpoint revision, String blob) {
+    return "-" + Digest.of(blob + revision.author() + "\n" + revision.message()).substring(0, 16) + ".json";
+  }
+
+  void put(FileVersion version, FileChannel sidecar) throws IOException {
+    Files.move(stage(sidecar), fileOf(version.checkpoint(), version.blob().name()), ATOMIC_MOVE);
     PrivateFiles.sync(folder);
   }
 
@@ -44,16 +57,19 @@ record RevisionOutputs(Path folder) {
   }
 
   /** Returns false, and keeps nothing, if the sidecar is the same as that of the last revision. */
-  boolean putIfChanged(Uncommitted revision, FileChannel sidecar, String lastId)
+  boolean putIfChanged(Checkpoint revision, FileChannel sidecar, FileVersion last)
       throws IOException {
     Path staged = stage(sidecar);
-    if (of(lastId).isPresent() && Files.mismatch(staged, fileOf(lastId)) < 0) {
+    String blob = last.blob().name();
+    Path earlier = of(last.checkpoint(), blob).orElse(null);
+    if (earlier != null && Files.mismatch(staged, earlier) < 0) {
       Files.delete(staged);
       return false;
     }
-    String id = revision.checkpoint.id();
-    Files.move(staged, fileOf(id), ATOMIC_MOVE);
-    PrivateFiles.write(folder.resolve(id + UNCOMMITTED), Json.MAPPER.writeValueAsString(revision));
+    Files.move(staged, fileOf(revision, blob), ATOMIC_MOVE);
+    PrivateFiles.write(
+        folder.resolve(revision.id() + UNCOMMITTED),
+        Json.MAPPER.writeValueAsString(new Uncommitted(revision, blob)));
     return true;
   }
 

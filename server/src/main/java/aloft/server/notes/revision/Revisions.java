@@ -79,11 +79,7 @@ public final class Revisions {
 
   /** The note as it was, under its present id and path. */
   public Note read(NoteId noteId, String revisionId) {
-    Note present = notebook.owner(noteId).note();
-    return read(
-        noteId,
-        revisionId,
-        present.withParagraphs(present.paragraphs().stream().map(Paragraph::unrun).toList()));
+    return read(noteId, revisionId, TextReader.idsOf(notebook.owner(noteId).note()));
   }
 
   /**
@@ -135,7 +131,7 @@ public final class Revisions {
         return owner.readEarlier(version.blob().name(), file);
       }
       String id = version.checkpoint().id();
-      Path sidecar = outputsOf(owner).of(id).orElse(null);
+      Path sidecar = outputsOf(owner).of(version.checkpoint(), version.blob().name()).orElse(null);
       Note known =
           sidecar == null ? like : owner.readEarlier(id, () -> Files.newInputStream(sidecar));
       try (InputStream markdown = file.open()) {
@@ -267,13 +263,15 @@ public final class Revisions {
       Optional<String> commit = tree.commit(update, message.strip(), user);
       FileChannel sidecar = content.sidecar().orElse(null);
       if (sidecar != null && commit.isPresent()) {
-        outputsOf(owner).put(commit.get(), sidecar);
+        for (FileVersion version : versions(owner, tree)) {
+          if (version.checkpoint().id().equals(commit.get())) {
+            outputsOf(owner).put(version, sidecar);
+          }
+        }
       } else if (sidecar != null && !versions.isEmpty()) {
         String id = Digest.of(UUID.randomUUID().toString()).substring(0, 40);
         Checkpoint checkpoint = new Checkpoint(id, message.strip(), user, System.currentTimeMillis());
-        RevisionOutputs.Uncommitted revision =
-            new RevisionOutputs.Uncommitted(checkpoint, versions.get(0).blob().name());
-        if (outputsOf(owner).putIfChanged(revision, sidecar, versions.get(0).checkpoint().id())) {
+        if (outputsOf(owner).putIfChanged(checkpoint, sidecar, versions.get(0))) {
           return Optional.of(id);
         }
       }
@@ -285,64 +283,8 @@ public final class Revisions {
     return WorkTree.around(owner.location(), notebook.root(), chosenFolder);
   }
 
-  /** Of a file with no id in its name, only those at its present place can be known. */
   private List<FileVersion> versions(NoteOwner owner, WorkTree tree) throws IOException {
-    Path location = owner.location();
-    NoteId id = owner.summary().id();
-    Map<Checkpoint, FileVersion> versions = new LinkedHashMap<>();
-    for (FileVersion version : logOf(tree).like(location, tree)) {
-      Path file = version.file();
-      Optional<NoteId> resident = residentOwning(version, tree);
-      // Zeppelin's upgrade leaves the old file beside the new, and it is this note's past.
-      boolean copy = !FileId.isOld(file) && resident.isPresent();
-      boolean converted =
-          resident.isEmpty()
-              && !FileId.isOld(file)
-              && NoteFormat.of(location).siblingOf(file).equals(location)
-              && Files.notExists(file);
-      if (resident.equals(Optional.of(id))
-          || converted
-          || (FileId.carries(location, id) && FileId.carries(file, id) && !copy)) {
-        versions.merge(
-            version.checkpoint(), version, (one, other) -> FileId.isOld(one.file()) ? other : one);
-      }
-    }
-    return withUncommitted(new ArrayList<>(versions.values()), owner);
-  }
-
-  /** Puts each revision that has only new outputs after the commit whose Markdown it has. */
-  private List<FileVersion> withUncommitted(List<FileVersion> versions, NoteOwner owner)
-      throws IOException {
-    for (RevisionOutputs.Uncommitted revision : outputsOf(owner).uncommitted()) {
-      Checkpoint checkpoint = revision.checkpoint();
-      versions.stream()
-          .filter(each -> each.blob().name().equals(revision.blob()))
-          .filter(each -> each.checkpoint().time() <= checkpoint.time())
-          .findFirst()
-          .ifPresent(
-              base ->
-                  versions.add(
-                      versions.indexOf(base),
-                      new FileVersion(checkpoint, base.file(), base.blob(), true)));
-    }
-    return versions;
-  }
-
-  /**
-   * Returns the note that is now where this version was. A copy that lies where its original used
-   * to be is left out, for the versions that Aloft saved of the original there.
-   */
-  private Optional<NoteId> residentOwning(FileVersion version, WorkTree tree) throws IOException {
-    Path file = version.file();
-    Optional<NoteId> resident = notebook.find(file).map(owner -> owner.summary().id());
-    if (version.byAloft() && resident.filter(id -> !FileId.carries(file, id)).isPresent()) {
-      for (NoteId named : FileId.candidates(file)) {
-        if (notebook.find(named).isPresent() && named.equals(FileId.inside(file, version.blob(), tree))) {
-          return Optional.empty();
-        }
-      }
-    }
-    return resident;
+    return new NoteVersions(notebook, logOf(tree), tree).of(owner, outputsOf(owner));
   }
 
   private <T> T withGit(GitWork<T> work) {

@@ -35,7 +35,12 @@ final class Attributes {
     while (found.find()) {
       String value =
           found.group(2) == null ? null : unquote(Objects.requireNonNullElse(found.group(3), ""));
-      parsed.list.add(new Attribute(unquote(found.group(1)), value, found.group()));
+      // A form's name keeps its case, and Pandoc puts attributes in braces.
+      String key = unquote(found.group(1));
+      if (!key.startsWith(BlockContent.FORM)) {
+        key = key.toLowerCase(Locale.ROOT).replaceAll("^\\{(.*)}$", "$1");
+      }
+      parsed.list.add(new Attribute(key, value, found.group()));
     }
     return parsed;
   }

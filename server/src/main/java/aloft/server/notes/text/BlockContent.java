@@ -20,7 +20,7 @@ record BlockContent(
     Display display,
     Map<Integer, View> views,
     Map<String, List<String>> values) {
-  private static final String FORM = "form.";
+  static final String FORM = "form.";
 
   /** Takes the attributes that Aloft knows. */
   static BlockContent read(String text, Attributes attributes) {

@@ -23,7 +23,8 @@ record BlockWriter(FenceLanguage languages, BlockContent content, Optional<Block
     for (Landmark landmark : Landmark.allIn(followed)) {
       if (landmark.kind() == Landmark.Kind.COMMENT) {
         comments.add(landmark);
-      } else {
+      } else if (landmark.kind() == Landmark.Kind.CODE
+          || lines.get(landmark.start()).endsWith(Landmark.EXAMPLE_MARK)) {
         lines.set(landmark.start(), lines.get(landmark.start()) + Landmark.EXAMPLE_MARK);
       }
     }
@@ -82,11 +83,15 @@ record BlockWriter(FenceLanguage languages, BlockContent content, Optional<Block
         code.filter(block -> isPlain && block.language().equals(language))
             .filter(this::hasSameAttributes)
             .filter(block -> !String.join("", block.head()).contains("prefix="))
-            .filter(block -> block.head().get(block.head().size() - 1).startsWith(block.fence()))
             .filter(block -> !block.foot().isEmpty())
             .filter(block -> inside.stream().noneMatch(fence -> fence.startsWith(block.fence())));
     String fence = "`".repeat(inside.stream().mapToInt(String::length).max().orElse(2) + 1);
     String opening = fence + language + attributes + code.map(Block::foreign).orElse("");
+    String indent =
+        fitting
+            .map(block -> block.head().get(block.head().size() - 1).replaceFirst("(?s)[`~].*", ""))
+            .orElse("");
+    lines.replaceAll(line -> line.isEmpty() ? line : indent + line);
     lines.addAll(0, fitting.map(Block::head).orElse(List.of(opening)));
     lines.addAll(fitting.map(Block::foot).orElse(List.of(fence)));
     return lines;

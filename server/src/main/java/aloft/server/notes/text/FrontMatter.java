@@ -50,7 +50,7 @@ record FrontMatter(List<String> lines, ObjectNode values) {
     List<String> lines = file.subList(0, lengthIn(file));
     if (lines.isEmpty() && TextLabel.in(file).isPresent()) {
       throw BAD_REQUEST.because("The front matter has no end. Add a line of --- after it.");
-    } else if (lines.stream().noneMatch(line -> line.matches("[\\w-]+ *:.*"))) {
+    } else if (lines.stream().noneMatch(line -> line.matches("[\"'\\w-]+ *:.*"))) {
       // The first line is a horizontal rule.
       return NONE;
     }
@@ -62,6 +62,12 @@ record FrontMatter(List<String> lines, ObjectNode values) {
               .formatted(version));
     }
     return new FrontMatter(lines, values);
+  }
+
+  List<String> foreignKeys() {
+    List<String> own =
+        List.of(MARKER, ID, INTERPRETER, ALIASES, REPORT, FORMS, SCHEDULE, DeclaredForms.KEY);
+    return values.propertyNames().stream().filter(key -> !own.contains(key)).toList();
   }
 
   Interpreters interpreters() {
@@ -199,8 +205,8 @@ record FrontMatter(List<String> lines, ObjectNode values) {
           });
     }
     yaml.addAll(wanted.isEmpty() ? List.of() : Yaml.write(wanted));
-    yaml.add(0, TextLabel.RULE);
-    yaml.add(TextLabel.RULE);
+    yaml.add(0, lines.isEmpty() ? TextLabel.RULE : lines.get(0));
+    yaml.add(lines.isEmpty() ? TextLabel.RULE : lines.get(lines.size() - 1));
     return yaml;
   }
 }

@@ -44,7 +44,12 @@ record Landmark(
 
   /** Quarto writes the language in braces. */
   private static final Pattern OPENING =
-      Pattern.compile("(?s) *+(`++|~++)\\s*+(?:\\{(\\w++)}|(\\S*+))(.*)");
+      Pattern.compile("(?s) *+(`++|~++)\\s*+(?:\\{(\\w++)|(\\S*+))(.*)");
+
+  private static final Pattern QUOTED = Pattern.compile("(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"|='[^']*+'");
+  private static final Pattern EXAMPLE_WORD = Pattern.compile("(?i)[\\s{]example(?![^\\s}])");
+  private static final Pattern NOT_EVALUATED =
+      Pattern.compile("(?im)(?:[\\s,]eval *= *|^#\\| *eval: *)(?:false|f)\\b");
 
   private static final Pattern OWN_ATTRIBUTE = Pattern.compile("\\s(id|prefix)=");
 
@@ -83,18 +88,23 @@ record Landmark(
       return Optional.empty();
     }
     int bodyEnd = start + 1 + (int) code.getLiteral().chars().filter(each -> each == '\n').count();
+    boolean quarto = opening.group(2) != null;
+    String words = QUOTED.matcher(opening.group(4)).replaceAll("=_");
+    boolean example =
+        EXAMPLE_WORD.matcher(words).find()
+            || (quarto && NOT_EVALUATED.matcher(words + "\n" + code.getLiteral()).find());
     return Optional.of(
         new Landmark(
-            line.stripTrailing().endsWith(EXAMPLE_MARK) ? Kind.EXAMPLE : Kind.CODE,
+            example ? Kind.EXAMPLE : Kind.CODE,
             start,
             bodyEnd,
             code.getClosingFenceLength() == null ? bodyEnd : bodyEnd + 1,
             opening.group(1),
             language,
-            opening.group(4)));
+            quarto ? opening.group(4).replaceFirst("}", " ").replaceFirst("^,", " ") : opening.group(4)));
   }
 
-  static boolean isParagraph(String language, String attributes) {
+  private static boolean isParagraph(String language, String attributes) {
     return FenceLanguage.isRunnable(language) || OWN_ATTRIBUTE.matcher(attributes).find();
   }
 }

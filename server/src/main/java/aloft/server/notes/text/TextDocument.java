@@ -1,5 +1,6 @@
 package aloft.server.notes.text;
 
+import java.util.stream.Stream;
 import java.nio.charset.CharacterCodingException;
 import aloft.server.platform.Json;
 import java.io.IOException;
@@ -60,7 +61,16 @@ public final class TextDocument {
     return Json.text(frontMatter.values(), "id");
   }
 
-  public static List<String> linesOf(String source) {
+  /** Returns the keys and attributes in the file that mean nothing to Aloft. */
+  public List<String> foreign() {
+    return Stream.concat(frontMatter.foreignKeys().stream(), blocks.stream().map(Block::foreign))
+        .map(String::strip)
+        .filter(words -> !words.isEmpty())
+        .distinct()
+        .toList();
+  }
+
+  static List<String> linesOf(String source) {
     return source.substring(source.startsWith(BYTE_ORDER_MARK) ? 1 : 0).lines().toList();
   }
 

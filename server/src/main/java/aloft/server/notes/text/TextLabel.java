@@ -19,7 +19,7 @@ public final class TextLabel {
   /** A file has to say within this many bytes that it is a note. */
   private static final int MAX_BYTES = 8192;
 
-  private static final Pattern LINE = Pattern.compile("(aloft|id) *: *[\"']?([^\"'#]*).*");
+  private static final Pattern LINE = Pattern.compile("[\"']?(aloft|id)[\"']? *: *[\"']?([^\"'#]*).*");
 
   private TextLabel() {}
 
@@ -39,6 +39,15 @@ public final class TextLabel {
           .forEach(line -> found.putIfAbsent(line.group(1), line.group(2).strip()));
     }
     return found.containsKey("aloft") ? Optional.of(found.getOrDefault("id", "")) : Optional.empty();
+  }
+
+  /** Returns a note's Markdown with this id in its front matter. */
+  public static String withId(String markdown, String id) {
+    boolean hasId = in(TextDocument.linesOf(markdown)).filter(own -> !own.isEmpty()).isPresent();
+    String line = Matcher.quoteReplacement("id: " + id);
+    return hasId
+        ? markdown.replaceFirst("(?m)^[\"']?id[\"']? *:.*", line)
+        : markdown.replaceFirst("\\R", "$0" + line + "$0");
   }
 
   static boolean isRule(String line) {

@@ -42,6 +42,16 @@ public final class TextReader {
     return merge(document, Note.of(id, path, Interpreters.DEFAULT, List.of()), false);
   }
 
+  /** Returns just enough of a note for the blocks of its file to find their paragraphs' ids. */
+  public static Note idsOf(Note note) {
+    List<Paragraph> paragraphs =
+        note.paragraphs().stream()
+            .limit(TextWriter.countWritten(note.paragraphs()))
+            .map(each -> Paragraph.of(each.id(), each.text(), each.display()))
+            .toList();
+    return Note.of(note.id(), note.path(), note.interpreters(), paragraphs);
+  }
+
   /**
    * Returns the known note as the file has it now.
    *
@@ -100,7 +110,7 @@ public final class TextReader {
   private Paragraph merge(BlockContent block, Paragraph known, boolean newText) {
     boolean prose = Prose.isMarkdown(block.text());
     // Prose is there to be read, so it is drawn without waiting for a run.
-    boolean drawn = prose && newText;
+    boolean drawn = prose && (newText || (!unchanged && known.outputs().isEmpty()));
     return new Paragraph(
         known.id(),
         block.text(),

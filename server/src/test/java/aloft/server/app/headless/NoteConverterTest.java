@@ -28,6 +28,11 @@ class NoteConverterTest {
 
       Two lines.
 
+      ```python disabled id=off
+      %spark.pyspark
+      drop()
+      ```
+
       ```python title="Load the data" id=load
       %spark.pyspark
       %time x = 1
@@ -100,7 +105,8 @@ class NoteConverterTest {
     jupytext("--to %1$s:percent -o theirs.%1$s theirs.ipynb".formatted(extension));
     convert("theirs." + extension, "c.md");
 
-    assertThat(cells("theirs.ipynb")).hasSize(4).isEqualTo(cells("expected.ipynb"));
+    assertThat(content("ours." + extension)).doesNotContain("\ndrop()");
+    assertThat(cells("theirs.ipynb")).hasSize(5).isEqualTo(cells("expected.ipynb"));
     assertThat(withoutIds(content("c.md"))).isEqualTo(withoutIds(NOTE));
   }
 

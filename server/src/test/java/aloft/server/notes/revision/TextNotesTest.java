@@ -158,7 +158,7 @@ class TextNotesTest extends WithServer {
     restartServer();
 
     assertThat(here.run("show", "HEAD:by_HAND.md") + "\n").isEqualTo(text.replace("print 1", "print 2"));
-    assertThat(file).exists();
+    assertThat(file).hasContent(text.replace("print 1", "print 2"));
     assertThat(note.as(api).all("id")).isEqualTo(ids);
     assertThat(note.as(api).output(1)).contains("1");
     assertThat(api.get(revisions(note))).hasSize(1);
@@ -267,6 +267,80 @@ class TextNotesTest extends WithServer {
     assertThat(sync("pull").path("remarks").toString()).contains("so it is kept");
 
     assertThat(note.all("text")).containsExactly("print ours");
+  }
+
+  private TestNote byHand(String name) throws Exception {
+    here.write(name + ".md", "---\naloft: 1\nowner: ann\ninterpreter: script\n---\n\n```text id=p\nprint " + name + "\n```\n\nSome prose about it.\n");
+    eventually().until(() -> paths().contains("/" + name));
+    TestNote note = api.noteAt("/" + name);
+    note.run(0);
+    return note;
+  }
+
+  private void pushFromClone() throws Exception {
+    there.commitAll("theirs");
+    there.run("push");
+  }
+
+  @Test
+  void aFileWithoutAnIdKeepsItsHistoryAndMergesWhenItIsRenamedHere() throws Exception {
+    TestNote note = byHand("first");
+    share(note);
+    edit(there.folder().resolve("first.md"), "Some prose", "Their prose");
+    pushFromClone();
+
+    api.call("PUT", "/notebook/" + note.id() + "/rename", Map.of("name", "/dir/second")).body();
+    sync("pull");
+
+    assertThat(notes().resolve("dir/second.md")).content().contains("Their prose", "owner: ann");
+    assertThat(paths()).doesNotContain("/first");
+    assertThat(api.get(revisions(note)).findValuesAsString("message")).contains("shared");
+  }
+
+  @Test
+  void aFileWithoutAnIdIsFollowedThroughTheRemotesRenameAndDeletion() throws Exception {
+    TestNote note = byHand("old");
+    share(note);
+    there.run("mv", "old.md", "new.md");
+    edit(there.folder().resolve("new.md"), "owner: ann", "owner: theirs");
+    pushFromClone();
+    edit(notes().resolve("old.md"), "owner: ann", "owner: ours");
+    api.call("GET", "/notebook/" + note.id() + "?reload=true").body();
+
+    sync("pull");
+
+    assertThat(api.noteAt("/new").id()).isEqualTo(note.id());
+    assertThat(note.output(0)).contains("old");
+    TestNote copy = api.noteAt(paths().stream().filter(path -> path.startsWith("/old (local")).findAny().orElseThrow());
+    assertThat(textOf(copy)).contains("owner: ours");
+    assertThat(copy.output(0)).contains("old");
+
+    there.run("rm", "new.md");
+    pushFromClone();
+    sync("pull");
+    there.write("new.md", "---\naloft: 1\n---\nUnrelated");
+    pushFromClone();
+    sync("pull");
+    assertThat(api.noteAt("/new").id()).isNotEqualTo(note.id());
+  }
+
+  @Test
+  void aStagedRenameAndARebaseHoldNothingUp() throws Exception {
+    TestNote note = byHand("staged");
+    share(note);
+    note.write(0, "print rebased");
+    note.run(0);
+    save(note, "before the rebase");
+    there.write("unrelated.txt", "");
+    pushFromClone();
+    here.run("pull", "--rebase", "--autostash");
+    String rebased = api.get(revisions(note)).path(0).path("id").asString();
+    assertThat(api.get(revisions(note) + "/" + rebased).at("/paragraphs/0/outputs").toString()).contains("rebased");
+
+    here.run("mv", "unrelated.txt", "moved.txt");
+    there.write("another.txt", "1");
+    pushFromClone();
+    assertThat(sync("pull").path("commits").asInt()).isEqualTo(1);
   }
 
   @Test

@@ -51,10 +51,10 @@ class TextFormatTest {
       forms: {code: 007}
       ---
       # Sales
-      ~~~{python}
-      %matplotlib inline
-      x = 1
-      ~~~
+        ~~~{python}
+        %matplotlib inline
+        x = 1
+        ~~~
 
 
       <!-- aloft width=6 -->
@@ -190,7 +190,7 @@ class TextFormatTest {
               .applyTo(note)
               .next();
       assertThat(TextWriter.update(document, moved).replace("\r", ""))
-          .contains("title: Sales   # another tool's\naloft: 1\nforms: {code: 007}\naliases:\n  a: b\n---\n# Sales\n~~~");
+          .contains("title: Sales   # another tool's\naloft: 1\nforms: {code: 007}\naliases:\n  a: b\n---\n# Sales\n  ~~~");
     }
   }
 
@@ -222,6 +222,16 @@ class TextFormatTest {
     String file = "```python id=p0\nchanged\n```\n```python id=p0\nfirst\n```";
     Note note = TextReader.merge(new TextDocument(file), noteOf("spark", "%python\nfirst"), false);
     assertThat(ids(note)).doesNotHaveDuplicates().endsWith("p0");
+  }
+
+  @Test
+  void codeThatIsMarkedNotToRunDoesNot() {
+    for (String start : List.of("sh example title=x", "sh\tExample", "{python}\n#| eval: false", "{r, eval=FALSE}", "sh {Disabled}")) {
+      Paragraph paragraph = read("```" + start + "\nrm x\n```").paragraphs().get(0);
+      assertThat(Prose.isMarkdown(paragraph.text()) || !paragraph.display().enabled()).as(start).isTrue();
+    }
+    assertThat(texts(read("```{r setup, echo=F}\nx\n```\n```sh title=\"an example x\"\ny\n```")))
+        .containsExactly("%r\nx", "%sh\ny");
   }
 
   @Test
