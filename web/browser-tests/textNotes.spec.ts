@@ -45,6 +45,4 @@ test("a Markdown note is committed, changed by one line, and pushed", async ({ p
   await button(page, "Push").click();
   await expect(page.getByText("Pushed 2 commits.")).toBeVisible();
   expect(git("-C", remote, "log", "--format=%s", "master")).toBe("Rename the column\nFirst\n");
-
-
 });

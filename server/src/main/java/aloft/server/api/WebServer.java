@@ -1,10 +1,5 @@
 package aloft.server.api;
 
-import aloft.server.api.routes.CallRoutes;
-import aloft.server.api.http.DownloadLinks;
-import aloft.server.api.routes.UploadRoutes;
-import aloft.server.api.routes.FormatRoutes;
-import aloft.server.api.routes.GitRoutes;
 import aloft.server.access.auth.Authenticator;
 import aloft.server.api.http.ConnectionLimiter;
 import aloft.server.api.http.DownloadLinks;
@@ -18,6 +13,8 @@ import aloft.server.api.routes.AlertRoutes;
 import aloft.server.api.routes.CallRoutes;
 import aloft.server.api.routes.CoreRoutes;
 import aloft.server.api.routes.FileRoutes;
+import aloft.server.api.routes.FormatRoutes;
+import aloft.server.api.routes.GitRoutes;
 import aloft.server.api.routes.HistoryRoutes;
 import aloft.server.api.routes.Metrics;
 import aloft.server.api.routes.ScheduleRoutes;
@@ -115,8 +112,8 @@ public final class WebServer implements AutoCloseable {
               new CallRoutes(services.notebook(), services.runner().calls, services.tables())
                   .addTo(routes);
               new HistoryRoutes(services).addTo(routes);
-    new FormatRoutes(services).addTo(routes);
-    new GitRoutes(services).addTo(routes);
+              new FormatRoutes(services).addTo(routes);
+              new GitRoutes(services).addTo(routes);
               new StaleRoutes(services).addTo(routes);
               new FileRoutes(services).addTo(routes);
               new UploadRoutes(services, links).addTo(routes);

@@ -1,12 +1,12 @@
 package aloft.server.testing;
 
-import aloft.server.notes.files.Sidecars;
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.files.Journal;
 import aloft.server.notes.files.NoteFolder;
 import aloft.server.notes.files.NoteLocations;
+import aloft.server.notes.files.Sidecars;
 import aloft.server.notes.model.NoteDefaults;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.notebook.Notebook;
 import aloft.server.platform.ByteWriter;
 import java.io.ByteArrayOutputStream;
@@ -35,7 +35,13 @@ public final class TestNotes {
 
   public static NoteFolder folder(Path notes) {
     return new NoteFolder(
-        notes, blobs(notes), sidecars(notes), NoteFormat.ZPLN, (from, to) -> {}, NoteDefaults.NONE, new NoteLocations(notes));
+        notes,
+        blobs(notes),
+        sidecars(notes),
+        NoteFormat.ZPLN,
+        (from, to) -> {},
+        NoteDefaults.NONE,
+        new NoteLocations(notes));
   }
 
   private static Sidecars sidecars(Path notes) {
@@ -43,6 +49,13 @@ public final class TestNotes {
   }
 
   public static Notebook open(Path notes, Journal journal) throws IOException {
-    return Notebook.open(notes, blobs(notes), sidecars(notes), NoteFormat.ZPLN, journal, (from, to) -> {}, NoteDefaults.NONE);
+    return Notebook.open(
+        notes,
+        blobs(notes),
+        sidecars(notes),
+        NoteFormat.ZPLN,
+        journal,
+        (from, to) -> {},
+        NoteDefaults.NONE);
   }
 }

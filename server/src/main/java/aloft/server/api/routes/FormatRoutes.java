@@ -1,7 +1,12 @@
 package aloft.server.api.routes;
 
-import static io.javalin.http.HandlerType.PUT;
+import static aloft.server.api.http.Routes.OWNER;
+import static aloft.server.api.http.Routes.READER;
+import static aloft.server.api.http.Routes.USER;
 import static io.javalin.http.HandlerType.GET;
+import static io.javalin.http.HandlerType.PUT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.ReplyStream;
@@ -15,21 +20,26 @@ import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.notes.text.TextWriter;
 import java.util.List;
 import java.util.Map;
-import static aloft.server.api.http.Routes.OWNER;
-import static aloft.server.api.http.Routes.READER;
-import static aloft.server.api.http.Routes.USER;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** The calls that change the format in which notes are stored, and that export a note as text. */
 public record FormatRoutes(Services services) {
   private static final String FORMAT = "format";
   private static final String OF_NOTE = "/api/v1/notes/{note}/format";
 
   public void addTo(Routes routes) {
+    routes.query(GET, OF_NOTE, READER, call -> Map.of(FORMAT, owner(call).summary().format()));
     routes.query(
-        GET, OF_NOTE, READER, call -> Map.of(FORMAT, owner(call).summary().format()));
+        PUT,
+        OF_NOTE,
+        OWNER,
+        BodyFields.named(FORMAT),
+        call -> convert(call, List.of(call.noteId())));
     routes.query(
-        PUT, OF_NOTE, OWNER, BodyFields.named(FORMAT), call -> convert(call, List.of(call.noteId())));
-    routes.query(PUT, "/api/v1/folders/format", USER, BodyFields.named("folder", FORMAT), this::convertFolder);
+        PUT,
+        "/api/v1/folders/format",
+        USER,
+        BodyFields.named("folder", FORMAT),
+        this::convertFolder);
     routes.file("/api/v1/notes/{note}/markdown", READER, this::export);
   }
 

@@ -1,7 +1,10 @@
 package aloft.server.api.routes;
 
 import static aloft.server.api.http.Routes.ADMIN;
+import static aloft.server.api.http.Routes.USER;
+import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
+
 import aloft.server.access.audit.AuditEvent;
 import aloft.server.access.auth.Level;
 import aloft.server.access.auth.Permissions;
@@ -14,8 +17,6 @@ import aloft.server.notes.revision.GitSync;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import static aloft.server.api.http.Routes.USER;
-import static io.javalin.http.HandlerType.GET;
 
 /** The calls about the notes folder's git repository. */
 public final class GitRoutes {

@@ -12,7 +12,6 @@ import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.Routes;
 import aloft.server.api.service.Services;
-import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.ParagraphId;

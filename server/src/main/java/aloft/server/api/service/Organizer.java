@@ -1,8 +1,5 @@
 package aloft.server.api.service;
 
-import aloft.server.notes.model.NoteFormat;
-import aloft.server.platform.ApiException;
-import java.util.ArrayList;
 import static aloft.server.platform.ApiException.Reason.CONFLICT;
 import static aloft.server.platform.ApiException.Reason.FOLDER_NOT_FOUND;
 import static aloft.server.platform.ApiException.Reason.NOTE_ACCESS_DENIED;
@@ -11,9 +8,12 @@ import aloft.server.access.auth.Access;
 import aloft.server.access.auth.Level;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.NoteSummary;
+import aloft.server.platform.ApiException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

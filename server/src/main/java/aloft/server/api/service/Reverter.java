@@ -30,8 +30,7 @@ public record Reverter(Services services, String user) {
         only == null ? earlier.paragraphs() : List.of(earlier.paragraph(only));
     services.revisions().save(noteId, "Before restoring " + revisionId.substring(0, 7), user);
     Map<ParagraphId, List<Output>> outputs =
-        copy.paragraphs().stream()
-            .collect(toMap(Paragraph::id, Paragraph::outputs));
+        copy.paragraphs().stream().collect(toMap(Paragraph::id, Paragraph::outputs));
     Set<ParagraphId> same =
         restored.stream()
             .filter(paragraph -> outputs.containsKey(paragraph.id()))

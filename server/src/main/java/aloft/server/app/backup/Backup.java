@@ -1,10 +1,10 @@
 package aloft.server.app.backup;
 
-import aloft.server.notes.files.NoteFolder;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import aloft.server.access.uploads.UploadPath;
 import aloft.server.notes.blob.Blob;
+import aloft.server.notes.files.NoteFolder;
 import aloft.server.notes.files.NoteLocations;
 import aloft.server.platform.PrivateFiles;
 import aloft.server.platform.Version;
@@ -55,7 +55,6 @@ public final class Backup {
 
   /** Git's locks would block the restored repository. The hidden files are saves in progress. */
   private static final Pattern TRANSIENT = Pattern.compile(".*/(\\.git/.*\\.lock|\\.[^/]*\\.tmp)");
-
 
   private final Path data;
   private final Path notes;
@@ -175,8 +174,7 @@ public final class Backup {
 
   /** An empty folder is what a disk that is not mounted looks like. */
   private void checkNotes(DatabaseCopy database, PinnedFiles ofNotes) throws IOException {
-    long count =
-        ofNotes.paths().filter(NoteFolder::isNote).count();
+    long count = ofNotes.paths().filter(NoteFolder::isNote).count();
     if (count == 0 && database.hasRecordsOf(NoteLocations.COLLECTION)) {
       throw new IOException(
           ("The database knows of notes, but %s has none. Mount its disk, or name the right folder"

@@ -1,14 +1,12 @@
 package aloft.server.app.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import aloft.server.app.headless.NoteConverter;
-import aloft.server.notes.format.Engine;
 import aloft.server.platform.ApiException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;

@@ -1,10 +1,5 @@
 package aloft.server.app.cli;
 
-import aloft.server.execution.launch.WorkingDirectory;
-import java.util.function.Function;
-import aloft.server.app.headless.NotesBeside;
-import aloft.server.notes.files.Sidecars;
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Credentials;
@@ -16,7 +11,9 @@ import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.files.Journal;
+import aloft.server.notes.files.Sidecars;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.notes.notebook.Notebook;
 import aloft.server.platform.PrivateFiles;
@@ -71,8 +68,8 @@ final class HeadlessServices implements AutoCloseable {
             Notebook.open(
                 folder.notes(),
                 new BlobStore(folder.blobs()),
- new Sidecars(folder.sidecars()),
- NoteFormat.ZPLN,
+                new Sidecars(folder.sidecars()),
+                NoteFormat.ZPLN,
                 new Journal(database),
                 permissions::copy,
                 conf.noteDefaults(configuration)));

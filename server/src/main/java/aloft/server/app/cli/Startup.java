@@ -1,9 +1,5 @@
 package aloft.server.app.cli;
 
-import aloft.server.execution.launch.WorkingDirectory;
-import aloft.server.execution.run.NoteLocator;
-import aloft.server.notes.files.Sidecars;
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.access.audit.AuditLog;
 import aloft.server.access.auth.Accounts;
 import aloft.server.access.auth.Permissions;
@@ -21,6 +17,8 @@ import aloft.server.execution.schedule.AlarmClock;
 import aloft.server.execution.schedule.Schedules;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.files.Journal;
+import aloft.server.notes.files.Sidecars;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.notebook.Notebook;
 import aloft.server.notes.revision.Revisions;
@@ -108,8 +106,8 @@ final class Startup {
             Notebook.open(
                 notes,
                 new BlobStore(data.blobs()),
- new Sidecars(data.sidecars()),
- NoteFormat.named(configuration.text(Option.NOTES_FORMAT)),
+                new Sidecars(data.sidecars()),
+                NoteFormat.named(configuration.text(Option.NOTES_FORMAT)),
                 new Journal(database),
                 permissions::copy,
                 options.zeppelin().noteDefaults(configuration)));

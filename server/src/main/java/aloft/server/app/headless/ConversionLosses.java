@@ -8,13 +8,27 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+
 /** Says what a converted file lacks, by comparing the note with what reading that file gives. */
 final class ConversionLosses {
-  /** The keys of a paragraph's {@code config} that Aloft reads, or that only Zeppelin's editor does. */
+  /**
+   * The keys of a paragraph's {@code config} that Aloft reads, or that only Zeppelin's editor does.
+   */
   private static final Set<String> USUAL_CONFIG =
       Set.of(
-          "colWidth", "enabled", "fontSize", "title", "editorHide", "tableHide", "results", "graph",
-          "editorMode", "editorSetting", "lineNumbers", "checkEmpty", "runOnSelectionChange");
+          "colWidth",
+          "enabled",
+          "fontSize",
+          "title",
+          "editorHide",
+          "tableHide",
+          "results",
+          "graph",
+          "editorMode",
+          "editorSetting",
+          "lineNumbers",
+          "checkEmpty",
+          "runOnSelectionChange");
 
   private static final int MAX_NUMBERS = 10;
 
@@ -34,7 +48,8 @@ final class ConversionLosses {
     if (source.paragraphs().size() == result.paragraphs().size()) {
       found.compareParagraphs();
     } else {
-      found.losses.add("the division into paragraphs, since a line in one looks like the start of another");
+      found.losses.add(
+          "the division into paragraphs, since a line in one looks like the start of another");
       found.add("the outputs", (before, after) -> hasRunOutputs(before));
     }
     return found.losses;
@@ -94,7 +109,8 @@ final class ConversionLosses {
       losses.add("%s of %d paragraphs".formatted(what, numbers.size()));
     } else if (!numbers.isEmpty()) {
       losses.add(
-          "%s of paragraph%s %s".formatted(what, numbers.size() == 1 ? "" : "s", String.join(", ", numbers)));
+          "%s of paragraph%s %s"
+              .formatted(what, numbers.size() == 1 ? "" : "s", String.join(", ", numbers)));
     }
   }
 }

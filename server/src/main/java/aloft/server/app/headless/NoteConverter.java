@@ -1,5 +1,8 @@
 package aloft.server.app.headless;
 
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import aloft.server.notes.format.Engine;
 import aloft.server.notes.format.Ipynb;
 import aloft.server.notes.format.NoteJson;
@@ -16,8 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Converts a note's file to the format that another file's extension names. */
 public record NoteConverter(Path input, Path output, Optional<Engine> engine) {
   private static final List<String> FORMATS =

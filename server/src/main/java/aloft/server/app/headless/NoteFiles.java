@@ -1,6 +1,5 @@
 package aloft.server.app.headless;
 
-import java.util.function.Function;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.server.execution.launch.machine.Installation;
@@ -27,6 +26,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -76,11 +76,10 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
       }
     }
     Note note = withOwnId(imported);
-    return note
-        .withParagraphs(
-            note.paragraphs().stream()
-                .map(each -> each.display().enabled() ? each.unrun() : each)
-                .toList());
+    return note.withParagraphs(
+        note.paragraphs().stream()
+            .map(each -> each.display().enabled() ? each.unrun() : each)
+            .toList());
   }
 
   /** The note keeps the id in its file, since its code may name it. */
@@ -104,7 +103,8 @@ public record NoteFiles(Path input, Optional<Path> output, Optional<Engine> engi
   static void checkWritable(Path file, Path input) {
     try {
       if (Files.exists(file) && Files.isSameFile(file, input)) {
-        throw BAD_REQUEST.because("The file to write is the note that is read. Choose another file.");
+        throw BAD_REQUEST.because(
+            "The file to write is the note that is read. Choose another file.");
       }
       Files.createDirectories(file.toAbsolutePath().resolveSibling(""));
       Files.delete(Files.createFile(staged(file)));

@@ -1,15 +1,14 @@
 package aloft.server.execution.paragraph;
 
-import aloft.server.notes.model.LineMagics;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.api.RunFailure.Position;
 import aloft.server.execution.setting.Settings;
 import aloft.server.notes.model.Interpreters;
+import aloft.server.notes.model.LineMagics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

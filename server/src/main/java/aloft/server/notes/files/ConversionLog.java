@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+
 /**
  * The write-ahead log of a change of format, which writes one file and deletes another. A start
  * that finds both deletes the new one, since it holds nothing that the old one lacks.

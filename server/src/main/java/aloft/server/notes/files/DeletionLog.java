@@ -1,6 +1,7 @@
 package aloft.server.notes.files;
 
 import static java.util.stream.Collectors.toSet;
+
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.platform.store.Database;

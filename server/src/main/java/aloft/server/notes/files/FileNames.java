@@ -1,10 +1,10 @@
 package aloft.server.notes.files;
 
 import aloft.server.notes.model.NoteFormat;
-import java.util.Optional;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**

@@ -1,10 +1,10 @@
 package aloft.server.notes.files;
 
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.blob.Blob;
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.model.Interpreters;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.platform.ApiException;
@@ -144,7 +144,8 @@ public class Journal {
 
   private void recover(NoteId id, @Nullable NoteFile file, NoteFolder folder) throws IOException {
     List<Base> bases = bases(id);
-    NoteFile place = file == null ? folder.fileFor(id, bases.get(0).path(), folder.newFormat()) : file;
+    NoteFile place =
+        file == null ? folder.fileFor(id, bases.get(0).path(), folder.newFormat()) : file;
     Map<String, ObjectNode> parts = parts(id, folder.blobsOf(place));
     if (parts.isEmpty()) {
       return;
@@ -174,7 +175,8 @@ public class Journal {
   }
 
   /** Returns the note from a file with this stamp, plus any changes that were not recovered. */
-  public Note replay(Note saved, NoteFormat format, FileStamp stamp, NoteFolder folder, BlobFolder blobs)
+  public Note replay(
+      Note saved, NoteFormat format, FileStamp stamp, NoteFolder folder, BlobFolder blobs)
       throws IOException {
     if (!isUnrecovered(saved.id())) {
       return saved;

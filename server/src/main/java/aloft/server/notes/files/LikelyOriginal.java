@@ -1,7 +1,7 @@
 package aloft.server.notes.files;
 
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.files.FileNames.Claim;
+import aloft.server.notes.model.NoteFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
@@ -20,9 +20,7 @@ final class LikelyOriginal {
   static Claim among(List<Claim> rivals) {
     List<Claim> agreeing =
         rivals.stream()
-            .filter(
-                each ->
-                    NoteLabel.of(each.location()).equals(expectedLabel(each)))
+            .filter(each -> NoteLabel.of(each.location()).equals(expectedLabel(each)))
             .toList();
     if (agreeing.isEmpty()) {
       return Collections.min(rivals, Comparator.comparing(Claim::location));

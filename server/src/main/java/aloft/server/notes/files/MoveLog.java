@@ -117,7 +117,8 @@ public final class MoveLog {
   /** A file that has been moved back is named after its note, whatever its name was before. */
   private NoteFile origin(Step step) {
     Path first = folder.root().resolve(step.file);
-    NoteFile named = folder.fileFor(new NoteId(step.id), new NotePath(step.from), NoteFormat.of(first));
+    NoteFile named =
+        folder.fileFor(new NoteId(step.id), new NotePath(step.from), NoteFormat.of(first));
     return Files.exists(first) ? new NoteFile(named.id(), named.path(), first) : named;
   }
 

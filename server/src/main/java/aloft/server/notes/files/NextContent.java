@@ -1,5 +1,8 @@
 package aloft.server.notes.files;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import aloft.server.platform.ByteWriter;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -7,8 +10,6 @@ import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.WRITE;
 
 /** A file's next content, in a hidden file beside it. */
 record NextContent(Path staged, Path target) {

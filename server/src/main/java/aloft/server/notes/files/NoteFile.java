@@ -6,6 +6,7 @@ import aloft.server.notes.model.NotePath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+
 /** Where one note is stored. */
 public record NoteFile(NoteId id, NotePath path, Path location) {
   public NoteFormat format() {

@@ -1,11 +1,11 @@
 package aloft.server.notes.files;
 
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.blob.BlobStore;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteDefaults;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import java.io.IOException;
@@ -65,7 +65,10 @@ public record NoteFolder(
   public NoteFile fileFor(NoteId id, NotePath path, NoteFormat format) {
     // A file that someone named keeps a plain name. In the trash, several may have one path.
     boolean plain =
-        format == NoteFormat.TEXT && id.isMadeUp() && !path.isInTrash() && !FileNames.endsLikeAnId(path.name());
+        format == NoteFormat.TEXT
+            && id.isMadeUp()
+            && !path.isInTrash()
+            && !FileNames.endsLikeAnId(path.name());
     String name = path.value().substring(1) + (plain ? "" : "_" + id) + format.extension;
     return new NoteFile(id, path, root.resolve(name));
   }
@@ -75,7 +78,9 @@ public record NoteFolder(
     return fileFor(file.id(), path, file.format());
   }
 
-  /** Returns the file's counterpart in the other format. Only its extension differs, if possible. */
+  /**
+   * Returns the file's counterpart in the other format. Only its extension differs, if possible.
+   */
   public NoteFile fileFor(NoteFile file, NoteFormat format) {
     if (FileNames.isOld(file.location())) {
       return fileFor(file.id(), file.path(), format);
@@ -128,7 +133,8 @@ public record NoteFolder(
         Files.walkFileTree(place, Set.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, visitor);
       }
     }
-    List<FileNames.Claim> claims = files.entrySet().parallelStream().map(this::claim).flatMap(Optional::stream).toList();
+    List<FileNames.Claim> claims =
+        files.entrySet().parallelStream().map(this::claim).flatMap(Optional::stream).toList();
     IdAssignment ids = new IdAssignment(claims, locations, known, takenElsewhere);
     if (ids.hasReassigned() && !places.contains(root)) {
       // The note's own file may have been moved to a place that has not been reported yet.

@@ -1,14 +1,14 @@
 package aloft.server.notes.files;
 
+import aloft.server.notes.blob.Outline;
 import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.text.TextLabel;
-import java.util.Optional;
-import aloft.server.notes.blob.Outline;
 import aloft.server.platform.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;

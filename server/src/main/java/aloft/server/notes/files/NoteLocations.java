@@ -170,7 +170,9 @@ public final class NoteLocations {
   private void put(NoteId id, KnownFile file) {
     KnownFile before = files().get(id);
     KnownFile next = before != null && before.guessed() ? file.withGuessed(true) : file;
-    if (before != null && !before.file().equals(file.file()) && !before.name().contains("_" + id + ".")) {
+    if (before != null
+        && !before.file().equals(file.file())
+        && !before.name().contains("_" + id + ".")) {
       unstoredFormer.add(new FormerFile(id.value(), before.file(), System.currentTimeMillis()));
     }
     if (!next.equals(before)) {

@@ -1,5 +1,7 @@
 package aloft.server.notes.files;
 
+import static aloft.server.platform.ApiException.Reason.NOTE_UNREADABLE;
+
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.blob.Outline;
 import aloft.server.notes.format.NoteJson;
@@ -13,7 +15,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import static aloft.server.platform.ApiException.Reason.NOTE_UNREADABLE;
+
 /** Reads and writes the files of one note, in its format. */
 public abstract sealed class NoteStorage permits ZplnStorage, TextStorage {
   final NoteFile file;
@@ -31,7 +33,8 @@ public abstract sealed class NoteStorage permits ZplnStorage, TextStorage {
   public abstract void stage(Note note, PendingSave save) throws IOException;
 
   /** The same for a new note, whose file is a version of another note's. */
-  abstract void stageCopy(NoteStorage original, byte[] version, PendingSave save) throws IOException;
+  abstract void stageCopy(NoteStorage original, byte[] version, PendingSave save)
+      throws IOException;
 
   /**
    * Keeps the outputs of a note whose file another program has replaced, if the format stores them

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+
 /** A save whose files are written, but are not in place yet. Closing it discards what is left. */
 public final class PendingSave implements Closeable {
   private final List<NextContent> files = new ArrayList<>();

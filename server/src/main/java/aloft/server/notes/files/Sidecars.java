@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
+
 /** The folder that has the outputs of text notes and of their revisions, in a folder for each. */
 public record Sidecars(Path root) {
   Path folderOf(NoteId id) {
@@ -18,7 +19,9 @@ public record Sidecars(Path root) {
     return folderOf(id).resolve("revisions");
   }
 
-  /** Deletes all of a note's. Only deleting the note does, since its file may be on another branch. */
+  /**
+   * Deletes all of a note's. Only deleting the note does, since its file may be on another branch.
+   */
   public void delete(NoteId id) {
     if (Files.notExists(folderOf(id))) {
       return;

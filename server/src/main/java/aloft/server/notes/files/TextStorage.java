@@ -1,11 +1,12 @@
 package aloft.server.notes.files;
 
-import aloft.server.notes.text.TextLabel;
-import java.nio.file.StandardCopyOption;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.text.TextDocument;
+import aloft.server.notes.text.TextLabel;
 import aloft.server.notes.text.TextReader;
 import aloft.server.notes.text.TextWriter;
 import aloft.server.platform.ApiException;
@@ -17,17 +18,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
- * Stores a note as a Markdown file and a sidecar. The sidecar is the whole note as JSON, in the data
- * folder, and is named after a digest of the Markdown that it was saved with. A save puts the new
- * sidecar in place first and removes the old one last, so a crash always leaves a pair that agrees.
- * If none agrees, another program has changed the Markdown, and the two are merged.
+ * Stores a note as a Markdown file and a sidecar. The sidecar is the whole note as JSON, in the
+ * data folder, and is named after a digest of the Markdown that it was saved with. A save puts the
+ * new sidecar in place first and removes the old one last, so a crash always leaves a pair that
+ * agrees. If none agrees, another program has changed the Markdown, and the two are merged.
  */
 final class TextStorage extends NoteStorage {
   private static final String JSON = ".json";
@@ -62,10 +64,14 @@ final class TextStorage extends NoteStorage {
   public Path outputsFile() {
     List<Path> all = sidecars();
     Optional<Path> paired =
-        all.size() < 2 ? Optional.empty() : readIfPossible(file.location()).map(text -> sidecarOf(text.source));
+        all.size() < 2
+            ? Optional.empty()
+            : readIfPossible(file.location()).map(text -> sidecarOf(text.source));
     return paired
         .filter(all::contains)
-        .or(() -> all.stream().max(Comparator.comparing(each -> FileStamp.of(each).modifiedNanos())))
+        .or(
+            () ->
+                all.stream().max(Comparator.comparing(each -> FileStamp.of(each).modifiedNanos())))
         .orElse(folder.resolve(UNPAIRED));
   }
 
@@ -155,13 +161,17 @@ final class TextStorage extends NoteStorage {
 
   @Override
   public Optional<Note> carryOver(Note running) {
-    return readIfPossible(file.location()).map(document -> TextReader.merge(document, running, false));
+    return readIfPossible(file.location())
+        .map(document -> TextReader.merge(document, running, false));
   }
 
   /** Keeps the file's spelling, in case the note becomes text again. */
   void keepSpelling() throws IOException {
     PrivateFiles.createFolder(sidecars.root());
-    Files.copy(file.location(), Files.createDirectories(folder).resolve(FORMER), StandardCopyOption.REPLACE_EXISTING);
+    Files.copy(
+        file.location(),
+        Files.createDirectories(folder).resolve(FORMER),
+        StandardCopyOption.REPLACE_EXISTING);
   }
 
   /** Deletes the sidecars of a note that is no longer text. Those of its revisions stay. */

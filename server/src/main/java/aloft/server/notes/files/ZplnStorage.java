@@ -6,6 +6,7 @@ import aloft.server.notes.model.Note;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+
 /** Stores a note in one JSON file, with its outputs. */
 final class ZplnStorage extends NoteStorage {
   ZplnStorage(NoteFile file) {

@@ -1,10 +1,10 @@
 package aloft.server.notes.format;
 
-import aloft.server.notes.model.DeclaredForms;
 import static java.util.stream.Collectors.joining;
 
 import aloft.api.Form;
 import aloft.server.notes.model.Answer;
+import aloft.server.notes.model.DeclaredForms;
 import aloft.server.notes.model.Forms;
 import aloft.server.platform.Json;
 import java.util.HashMap;
@@ -87,7 +87,8 @@ final class DatabricksWidgets {
     if (!widgets.forms.isEmpty()) {
       FormsJson.NOTE.write(
           new Forms(List.copyOf(widgets.forms.values()), widgets.answers, List.of()), file);
-      Json.child(file, NoteJson.EXTENSION).set(DeclaredForms.KEY, DeclaredForms.toJson(widgets.forms.values()));
+      Json.child(file, NoteJson.EXTENSION)
+          .set(DeclaredForms.KEY, DeclaredForms.toJson(widgets.forms.values()));
     }
   }
 

@@ -1,11 +1,11 @@
 package aloft.server.notes.format;
 
-import aloft.server.notes.model.DeclaredForms;
 import static aloft.server.notes.format.NoteJson.EXTENSION;
 import static aloft.server.notes.format.NoteJson.PARAGRAPHS;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
 import aloft.server.notes.blob.Blob;
+import aloft.server.notes.model.DeclaredForms;
 import aloft.server.notes.model.Note;
 import aloft.server.platform.ByteWriter;
 import aloft.server.platform.HeapGuard;
@@ -48,7 +48,8 @@ public final class Ipynb {
 
   /** Whether the note was imported from Databricks, so that its own forms are widgets. */
   public static boolean isFromDatabricks(Note note) {
-    return note.stored().path(KEPT).has(Platform.DATABRICKS_NOTEBOOK) || !DeclaredForms.of(note).isEmpty();
+    return note.stored().path(KEPT).has(Platform.DATABRICKS_NOTEBOOK)
+        || !DeclaredForms.of(note).isEmpty();
   }
 
   static boolean isOne(JsonNode file) {

@@ -1,19 +1,18 @@
 package aloft.server.notes.format;
 
-import static java.util.stream.Collectors.joining;
-import aloft.server.notes.model.Note;
-import aloft.server.notes.model.NoteId;
-import aloft.server.notes.text.TextDocument;
-import aloft.server.notes.text.TextReader;
-import java.util.regex.Pattern;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static aloft.server.platform.ApiException.Reason.ENGINE_REQUIRED;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import aloft.server.notes.blob.BlobStore;
+import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.Paragraph;
+import aloft.server.notes.text.TextDocument;
+import aloft.server.notes.text.TextReader;
 import aloft.server.platform.ApiException;
 import aloft.server.platform.HeapGuard;
 import aloft.server.platform.Json;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -148,7 +148,10 @@ public final class NoteImport {
     }
     ObjectNode notebook =
         SourceNotebook.read(text, language)
-            .or(() -> ScriptLanguage.ofExtension(extension(fileName)).flatMap(script -> PercentScriptReader.read(text, script)))
+            .or(
+                () ->
+                    ScriptLanguage.ofExtension(extension(fileName))
+                        .flatMap(script -> PercentScriptReader.read(text, script)))
             .orElseThrow(
                 () ->
                     BAD_REQUEST.because(
@@ -162,14 +165,18 @@ public final class NoteImport {
 
   private static ImportedNote fromMarkdown(String fileName, String text) {
     TextDocument document = new TextDocument(text);
-    String name = stem(fileName).replaceFirst("(?<=.)" + Pattern.quote("_" + document.id()) + "$", "");
+    String name =
+        stem(fileName).replaceFirst("(?<=.)" + Pattern.quote("_" + document.id()) + "$", "");
     NotePath path = NotePath.tidied(name).outOfTrash();
     Note note = TextReader.read(document, new NoteId(document.id()), path);
     String foreign = document.foreign().stream().limit(20).collect(joining(", "));
     return new ImportedNote(
         path,
         NoteJson.write(note),
-        foreign.isEmpty() ? List.of() : List.of("These keys and attributes are not Aloft's, and are left out: " + foreign + "."));
+        foreign.isEmpty()
+            ? List.of()
+            : List.of(
+                "These keys and attributes are not Aloft's, and are left out: " + foreign + "."));
   }
 
   /** Returns the text with no byte order mark, and with line feeds at its lines' ends. */
@@ -225,6 +232,7 @@ public final class NoteImport {
   }
 
   static String stem(String fileName) {
-    return fileName.replaceFirst("(?i)\\.(ipynb|zpln|json|md|markdown|py|python|scala|sql|r|dbc)$", "");
+    return fileName.replaceFirst(
+        "(?i)\\.(ipynb|zpln|json|md|markdown|py|python|scala|sql|r|dbc)$", "");
   }
 }

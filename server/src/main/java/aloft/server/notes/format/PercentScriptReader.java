@@ -1,5 +1,7 @@
 package aloft.server.notes.format;
 
+import static java.util.stream.Collectors.joining;
+
 import aloft.server.notes.model.Paragraph;
 import aloft.server.notes.model.ParagraphId;
 import aloft.server.notes.text.ParagraphAttributes;
@@ -11,10 +13,10 @@ import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+
 /** Reads a script whose cells start with {@code # %%}, as jupytext, VS Code and Spyder write it. */
 final class PercentScriptReader {
   /** The key, under a cell's own metadata, of the attributes that a text note would give it. */
@@ -82,7 +84,8 @@ final class PercentScriptReader {
     if (starts.isEmpty()) {
       return Optional.empty();
     }
-    List<String> above = lines.subList(0, starts.get(0)).stream().dropWhile(String::isBlank).toList();
+    List<String> above =
+        lines.subList(0, starts.get(0)).stream().dropWhile(String::isBlank).toList();
     if (!above.isEmpty()) {
       addCell("", above);
     }
@@ -103,7 +106,9 @@ final class PercentScriptReader {
       ObjectNode own = Json.child(metadata, NoteJson.EXTENSION);
       Paragraph paragraph =
           ParagraphAttributes.applyTo(
-              ParagraphId.random(), kind.equals("code") ? "" : "%md\n", own.remove(ATTRIBUTES).asString(""));
+              ParagraphId.random(),
+              kind.equals("code") ? "" : "%md\n",
+              own.remove(ATTRIBUTES).asString(""));
       own.setAll(ParagraphJson.writeSource(paragraph).retain("title", "config", "settings"));
     }
     if (!title.isEmpty()) {
@@ -119,7 +124,9 @@ final class PercentScriptReader {
     if (!kind.equals("code")) {
       Matcher quoted = QUOTED.matcher(String.join("\n", body));
       source = quoted.matches() ? quoted.group(2) : uncommented(body);
-    } else if (other.isEmpty() && metadata.has("active") && !Json.text(metadata, "active").matches("(.*,)?\\.?" + language.extension + "(,.*)?")) {
+    } else if (other.isEmpty()
+        && metadata.has("active")
+        && !Json.text(metadata, "active").matches("(.*,)?\\.?" + language.extension + "(,.*)?")) {
       source = uncommented(body);
     } else if (other.isEmpty() || other.equalsIgnoreCase(language.inJupyter)) {
       source = String.join("\n", magics.uncomment(body));
@@ -127,7 +134,8 @@ final class PercentScriptReader {
       String magic = "%%" + other + " " + Json.text(metadata, "magic_args");
       source = magic.strip() + "\n" + uncommented(body);
     }
-    tree.addCell(kind, source).set(Ipynb.METADATA, metadata.without(List.of("language", "magic_args")));
+    tree.addCell(kind, source)
+        .set(Ipynb.METADATA, metadata.without(List.of("language", "magic_args")));
   }
 
   private String uncommented(List<String> body) {
@@ -143,7 +151,9 @@ final class PercentScriptReader {
     return content.subList(0, content.size() - (blank == 2 ? 2 : Math.min(blank, 1)));
   }
 
-  /** Reads the {@code key=JSON} pairs at the end of a marker line, and returns what is before them. */
+  /**
+   * Reads the {@code key=JSON} pairs at the end of a marker line, and returns what is before them.
+   */
   private static String readMetadata(String options, ObjectNode metadata) {
     List<MatchResult> keys = KEY.matcher(options).results().toList();
     int end = options.length();

@@ -1,8 +1,8 @@
 package aloft.server.notes.format;
 
+import aloft.server.notes.model.Note;
 import aloft.server.notes.model.Paragraph;
 import aloft.server.notes.text.ParagraphAttributes;
-import aloft.server.notes.model.Note;
 import aloft.server.notes.text.TextDocument;
 import aloft.server.notes.text.TextReader;
 import aloft.server.notes.text.TextWriter;
@@ -15,13 +15,15 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
+
 /** Writes a note as one of jupytext's percent scripts, by way of the Jupyter notebook for it. */
 public record PercentScriptWriter(ScriptLanguage language) {
   /** The cell magics whose cells jupytext reads from comments. */
   private static final Pattern OTHER_LANGUAGE =
       Pattern.compile("%%(sql|bash|sh|scala|python|R|html|markdown)(?: ([^\\n]*+))?(?:\\n|\\z)");
 
-  private static final Pattern SIMPLE_TITLE = Pattern.compile("(?U)\\w[\\w,:()'-]*+( [\\w,:()'-]++)*+");
+  private static final Pattern SIMPLE_TITLE =
+      Pattern.compile("(?U)\\w[\\w,:()'-]*+( [\\w,:()'-]++)*+");
 
   public String write(Note note) throws IOException {
     // A script holds what a text note holds.
@@ -48,7 +50,7 @@ public record PercentScriptWriter(ScriptLanguage language) {
     jupytext
         .putObject("text_representation")
         .put("extension", "." + language.extension)
-.put("format_name", "percent")
+        .put("format_name", "percent")
         .put("format_version", "1.3");
     List<String> yaml = new ArrayList<>(Yaml.write(Json.object().set("jupyter", metadata)));
     yaml.add(0, "---");
@@ -106,6 +108,8 @@ public record PercentScriptWriter(ScriptLanguage language) {
   }
 
   private List<String> commented(List<String> lines) {
-    return lines.stream().map(line -> language.comment + (line.isEmpty() ? "" : " " + line)).toList();
+    return lines.stream()
+        .map(line -> language.comment + (line.isEmpty() ? "" : " " + line))
+        .toList();
   }
 }

@@ -4,6 +4,7 @@ import aloft.server.platform.Json;
 import java.util.Arrays;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
+
 /** The languages in which a note can be one of jupytext's percent scripts. */
 public enum ScriptLanguage {
   PYTHON("py", "#", "python3", "Python 3", "python"),
@@ -25,7 +26,9 @@ public enum ScriptLanguage {
   }
 
   public static Optional<ScriptLanguage> ofExtension(String extension) {
-    return Arrays.stream(values()).filter(each -> each.extension.equalsIgnoreCase(extension)).findFirst();
+    return Arrays.stream(values())
+        .filter(each -> each.extension.equalsIgnoreCase(extension))
+        .findFirst();
   }
 
   ObjectNode kernelSpec() {

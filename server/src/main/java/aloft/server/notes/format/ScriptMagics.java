@@ -1,9 +1,10 @@
 package aloft.server.notes.format;
 
-import java.util.function.BinaryOperator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
+
 /**
  * Turns IPython's magics and shell commands into comments and back, by jupytext's rules, so that a
  * notebook is a valid script. A comment that looks like one of them gets a second comment sign.
@@ -63,7 +64,8 @@ record ScriptMagics(String comment, boolean python, boolean byJupytext) {
     return SHELL.matcher(bare).lookingAt()
         || (!indented && ASSIGNMENT.matcher(bare).lookingAt())
         || (byJupytext
-            && (HELP.matcher(line).matches() || (!indented && AUTOMAGIC.matcher(bare).lookingAt())));
+            && (HELP.matcher(line).matches()
+                || (!indented && AUTOMAGIC.matcher(bare).lookingAt())));
   }
 
   /** Returns the triple quote that is open after the line, given the one that is open before it. */

@@ -78,7 +78,10 @@ public final class TimingJson {
         file -> {
           Json.child(file, CONFIG).put(CRON, timing.cron());
           ObjectNode extension = Json.child(file, NoteJson.EXTENSION).putObject(SCHEDULE_KEY);
-          extension.put("zone", timing.zone()).put("limitSeconds", timing.limitSeconds()).setAll(job(timing));
+          extension
+              .put("zone", timing.zone())
+              .put("limitSeconds", timing.limitSeconds())
+              .setAll(job(timing));
         });
   }
 

@@ -1,5 +1,6 @@
 package aloft.server.notes.model;
 
+import aloft.api.Form;
 import aloft.server.platform.Json;
 import java.util.Collection;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
-import aloft.api.Form;
+
 /**
  * The forms that a note has before any run, such as the widgets of a notebook from Databricks. A
  * run's parameters fill them in. They are under {@code aloft.widgets} in the note's file.

@@ -1,14 +1,14 @@
 package aloft.server.notes.model;
 
-import com.fasterxml.jackson.annotation.JsonIgnore;
-import java.util.stream.Collectors;
 import aloft.api.Form;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +90,9 @@ public record Forms(
   /** The same for an answer that a person has entered or removed. */
   Forms filledIn(String name, @Nullable Answer answer) {
     Map<String, List<String>> next = new HashMap<>(entered);
-    if (answer == null || (answer.trusted() && field(name).filter(form -> form.defaults().equals(answer.values())).isPresent())) {
+    if (answer == null
+        || (answer.trusted()
+            && field(name).filter(form -> form.defaults().equals(answer.values())).isPresent())) {
       next.remove(name);
     } else if (answer.trusted()) {
       next.put(name, answer.values());
@@ -102,7 +104,8 @@ public record Forms(
     return new Forms(
         fields,
         answers,
-        Stream.concat(noteFields.stream(), Stream.of(noteField)).distinct().toList(), entered);
+        Stream.concat(noteFields.stream(), Stream.of(noteField)).distinct().toList(),
+        entered);
   }
 
   /** Only what a whole run asked for. The answers stay, in case a field comes back. */
@@ -110,6 +113,7 @@ public record Forms(
     return new Forms(
         asked.stream().filter(form -> !form.noteWide()).toList(),
         answers,
-        asked.stream().filter(Form::noteWide).map(Form::name).toList(), entered);
+        asked.stream().filter(Form::noteWide).map(Form::name).toList(),
+        entered);
   }
 }

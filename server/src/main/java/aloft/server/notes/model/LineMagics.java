@@ -1,6 +1,7 @@
 package aloft.server.notes.model;
 
 import java.util.Set;
+
 /** The line magics that IPython's cells often start with, which are not prefixes. */
 public final class LineMagics {
   /** The page's prefix.ts has them too. */

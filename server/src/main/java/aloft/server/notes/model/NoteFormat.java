@@ -1,8 +1,10 @@
 package aloft.server.notes.model;
 
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+
 import java.nio.file.Path;
 import java.util.Arrays;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+
 /** The kinds of file in which a note can be stored. */
 public enum NoteFormat {
   /** Zeppelin's JSON, with the outputs inside. */

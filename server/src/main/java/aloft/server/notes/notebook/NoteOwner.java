@@ -1,10 +1,5 @@
 package aloft.server.notes.notebook;
 
-import aloft.server.notes.files.ConversionLog;
-import aloft.server.notes.files.NoteStorage;
-import aloft.server.notes.files.PendingSave;
-import aloft.server.notes.model.NoteFormat;
-import java.util.Objects;
 import static aloft.server.platform.ApiException.Reason.EDIT_CONFLICT;
 import static aloft.server.platform.ApiException.Reason.NOTE_NOT_FOUND;
 import static java.util.Collections.max;
@@ -12,16 +7,20 @@ import static java.util.Collections.min;
 
 import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.blob.Outline;
+import aloft.server.notes.files.ConversionLog;
 import aloft.server.notes.files.EditReceipts;
 import aloft.server.notes.files.FileStamp;
 import aloft.server.notes.files.Journal;
 import aloft.server.notes.files.NoteFile;
 import aloft.server.notes.files.NoteFolder;
 import aloft.server.notes.files.NoteSize;
+import aloft.server.notes.files.NoteStorage;
+import aloft.server.notes.files.PendingSave;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Edit;
 import aloft.server.notes.model.Limits;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.NoteSummary;
@@ -33,15 +32,14 @@ import aloft.server.platform.ApiException;
 import aloft.server.platform.Listeners;
 import aloft.server.platform.Threads;
 import aloft.server.platform.store.Database.Sql;
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
@@ -119,7 +117,9 @@ public final class NoteOwner implements NoteHolder {
     this.journal = journal;
     this.onChange = onChange;
     this.ofList = ofList;
-    blobs = new NoteBlobs(folder.blobs().of(file.id(), () -> Files.newInputStream(storage().outputsFile())));
+    blobs =
+        new NoteBlobs(
+            folder.blobs().of(file.id(), () -> Files.newInputStream(storage().outputsFile())));
     receipts = new EditReceipts(journal.database(), file.id());
     stamp = FileStamp.of(file.location());
   }
@@ -184,7 +184,8 @@ public final class NoteOwner implements NoteHolder {
 
   /** Answers without reading the file. */
   public synchronized boolean mayHaveChangedSince(long millis) {
-    return note != null || Math.max(stamp.modifiedMillis(), outputsStamp().modifiedMillis()) >= millis;
+    return note != null
+        || Math.max(stamp.modifiedMillis(), outputsStamp().modifiedMillis()) >= millis;
   }
 
   private Note read() {
@@ -568,8 +569,8 @@ public final class NoteOwner implements NoteHolder {
   }
 
   /**
-   * Reloads the note from its file. Unsaved changes to that file are kept as a separate note. A text
-   * note keeps its outputs, and its runs go on.
+   * Reloads the note from its file. Unsaved changes to that file are kept as a separate note. A
+   * text note keeps its outputs, and its runs go on.
    */
   private void yieldToFile() throws IOException {
     Optional<Note> running = Optional.ofNullable(note).filter(Note::busy);

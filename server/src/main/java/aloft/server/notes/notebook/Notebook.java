@@ -1,14 +1,10 @@
 package aloft.server.notes.notebook;
 
-import aloft.server.notes.files.ConversionLog;
-import aloft.server.notes.files.Sidecars;
-import aloft.server.notes.model.NoteFormat;
-import java.util.function.Supplier;
 import static aloft.server.platform.ApiException.Reason.NOTE_ALREADY_EXISTS;
 import static aloft.server.platform.ApiException.Reason.NOTE_NOT_FOUND;
 
 import aloft.server.notes.blob.BlobStore;
-import aloft.server.notes.blob.BlobStore;
+import aloft.server.notes.files.ConversionLog;
 import aloft.server.notes.files.DeletionLog;
 import aloft.server.notes.files.FolderWatcher;
 import aloft.server.notes.files.Journal;
@@ -16,9 +12,11 @@ import aloft.server.notes.files.MoveLog;
 import aloft.server.notes.files.NoteFile;
 import aloft.server.notes.files.NoteFolder;
 import aloft.server.notes.files.NoteLocations;
+import aloft.server.notes.files.Sidecars;
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteDefaults;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.NoteSummary;
@@ -44,6 +42,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -96,7 +95,8 @@ public final class Notebook implements Closeable {
     Path real = Files.createDirectories(root).toRealPath();
     Database database = journal.database();
     NoteFolder folder =
-        new NoteFolder(real, blobs, sidecars, newFormat, onCopy, defaults, new NoteLocations(real, database));
+        new NoteFolder(
+            real, blobs, sidecars, newFormat, onCopy, defaults, new NoteLocations(real, database));
     MoveLog moveLog = new MoveLog(database, folder);
     DeletionLog deletions = new DeletionLog(database, folder);
     moveLog.recover();
@@ -268,7 +268,9 @@ public final class Notebook implements Closeable {
         });
   }
 
-  /** Adds another version of a note's file as a note with the same rights, and says why in its name. */
+  /**
+   * Adds another version of a note's file as a note with the same rights, and says why in its name.
+   */
   public synchronized NoteSummary addBeside(NoteOwner original, byte[] version, String reason)
       throws IOException {
     NoteFile copy = folder.saveBeside(original.file(), version, reason);

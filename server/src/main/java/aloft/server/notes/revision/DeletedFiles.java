@@ -1,8 +1,5 @@
 package aloft.server.notes.revision;
 
-import aloft.server.notes.model.NoteFormat;
-import java.nio.file.Files;
-import java.util.Arrays;
 import aloft.server.notes.files.NoteFile;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.notebook.Notebook;
@@ -32,7 +29,10 @@ final class DeletedFiles {
     this.tree = tree;
     notes.forEach(note -> ids.add(note.id()));
     notes.forEach(note -> lastLocations.add(note.location()));
-    notebook.locations().formerFiles(ids).forEach(former -> lastLocations.add(notebook.root().resolve(former.file())));
+    notebook
+        .locations()
+        .formerFiles(ids)
+        .forEach(former -> lastLocations.add(notebook.root().resolve(former.file())));
   }
 
   boolean includes(Path file, ObjectId blob) throws IOException {
@@ -52,7 +52,8 @@ final class DeletedFiles {
     // A file that came without an id in its name got one only when its note was moved.
     return lastLocations.contains(file)
         || ids.contains(NoteId.madeUp(("/" + tree.nameOf(file)).hashCode()))
-        || (!GENERATED_ID.matcher(FileId.keyOf(file)).matches() && ids.contains(innerId(file, blob)));
+        || (!GENERATED_ID.matcher(FileId.keyOf(file)).matches()
+            && ids.contains(innerId(file, blob)));
   }
 
   private NoteId innerId(Path file, ObjectId blob) throws IOException {

@@ -1,7 +1,7 @@
 package aloft.server.notes.revision;
 
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.files.NoteLabel;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,7 +24,8 @@ final class FileId {
   }
 
   static boolean carries(Path file, NoteId id) {
-    return file.toString().endsWith(isOld(file) ? "/" + id + "/note.json" : "_" + id + NoteFormat.of(file).extension);
+    return file.toString()
+        .endsWith(isOld(file) ? "/" + id + "/note.json" : "_" + id + NoteFormat.of(file).extension);
   }
 
   /** Returns the id that a version of a file has inside it, which is empty if it has none. */

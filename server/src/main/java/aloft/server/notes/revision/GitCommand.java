@@ -1,5 +1,8 @@
 package aloft.server.notes.revision;
 
+import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import aloft.server.platform.Threads;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,8 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Runs the real {@code git} in a repository, so that remotes are reached with the keys, credential
  * helpers and proxies that the server's account has set up. No hook runs, and nothing asks for a
@@ -28,9 +30,12 @@ record GitCommand(Path top, String user) {
           "git",
           "--literal-pathspecs",
           "--no-optional-locks",
-          "-c", "core.hooksPath=/dev/null",
-          "-c", "core.fsmonitor=false",
-          "-c", "commit.gpgSign=false");
+          "-c",
+          "core.hooksPath=/dev/null",
+          "-c",
+          "core.fsmonitor=false",
+          "-c",
+          "commit.gpgSign=false");
 
   record Result(int status, byte[] output, String errors) {
     boolean succeeded() {
@@ -109,11 +114,15 @@ record GitCommand(Path top, String user) {
 
   /** Returns the one line that the command prints, or nothing if it fails. */
   Optional<String> line(String... arguments) {
-    return Optional.of(attempt(arguments)).filter(Result::succeeded).map(each -> each.text().strip());
+    return Optional.of(attempt(arguments))
+        .filter(Result::succeeded)
+        .map(each -> each.text().strip());
   }
 
   /** Returns the entries that a command with {@code -z} prints. */
   List<String> entries(String... arguments) {
-    return Arrays.stream(run(arguments).text().split("\0")).filter(each -> !each.isEmpty()).toList();
+    return Arrays.stream(run(arguments).text().split("\0"))
+        .filter(each -> !each.isEmpty())
+        .toList();
   }
 }

@@ -4,6 +4,7 @@ import aloft.server.notes.model.NoteSummary;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The state of the notes folder's repository.
  *

@@ -1,5 +1,10 @@
 package aloft.server.notes.revision;
 
+import static aloft.server.platform.ApiException.Reason.CONFLICT;
+import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
+import static aloft.server.platform.ApiException.Reason.NOTHING_TO_COMMIT;
+import static java.util.stream.Collectors.toSet;
+
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.notes.notebook.Notebook;
 import java.nio.file.Files;
@@ -17,10 +22,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static aloft.server.platform.ApiException.Reason.CONFLICT;
-import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
-import static aloft.server.platform.ApiException.Reason.NOTHING_TO_COMMIT;
-import static java.util.stream.Collectors.toSet;
+
 /** Shows the state of the notes folder's repository, and exchanges commits with its remote. */
 public final class GitSync {
   private static final Pattern AHEAD_BEHIND = Pattern.compile("\\+(\\d+) -(\\d+)");
@@ -62,7 +64,14 @@ public final class GitSync {
     List<GitStatus.UncommittedFile> changes = new ArrayList<>();
     for (String entry :
         git.entries(
-            "status", "--porcelain=v2", "--branch", "-z", "--no-renames", "--untracked-files=all", "--", notebook.root().toString())) {
+            "status",
+            "--porcelain=v2",
+            "--branch",
+            "-z",
+            "--no-renames",
+            "--untracked-files=all",
+            "--",
+            notebook.root().toString())) {
       // The kinds of entry have different numbers of fields before the file's name.
       int fields = Map.of('#', 3, '1', 9, 'u', 11).getOrDefault(entry.charAt(0), 2);
       String[] parts = entry.split(" ", fields);
@@ -128,7 +137,9 @@ public final class GitSync {
     String branch =
         git.line("symbolic-ref", "--short", "HEAD")
             .orElseThrow(
-                () -> GIT_UNAVAILABLE.because("No branch is checked out. Choose one with git switch."));
+                () ->
+                    GIT_UNAVAILABLE.because(
+                        "No branch is checked out. Choose one with git switch."));
     Optional<String> remote = git.line("config", "branch." + branch + ".remote");
     Optional<String> ref = git.line("config", "branch." + branch + ".merge");
     if (remote.isPresent() && ref.isPresent()) {
@@ -168,7 +179,10 @@ public final class GitSync {
     return new SyncResult(commits, List.of());
   }
 
-  /** Merges the remote's commits. Uncommitted changes to the files that they touch are committed first. */
+  /**
+   * Merges the remote's commits. Uncommitted changes to the files that they touch are committed
+   * first.
+   */
   public synchronized SyncResult pull(String user) {
     GitCommand git = gitFor(user);
     if (git.line("rev-parse", "--verify", "--quiet", "MERGE_HEAD").isPresent()) {

@@ -4,6 +4,7 @@ import aloft.server.notes.files.FormerFile;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.notes.notebook.Notebook;
+import aloft.server.notes.revision.RevisionLog.FileVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import aloft.server.notes.revision.RevisionLog.FileVersion;
 
 /** Finds the versions in git that are one note's, under every name that its file has had. */
 record NoteVersions(Notebook notebook, RevisionLog log, WorkTree tree) {
@@ -60,8 +60,8 @@ record NoteVersions(Notebook notebook, RevisionLog log, WorkTree tree) {
   }
 
   /** Puts each revision that has only new outputs after the commit whose Markdown it has. */
-  private static List<FileVersion> withUncommitted(List<FileVersion> versions, RevisionOutputs outputs)
-      throws IOException {
+  private static List<FileVersion> withUncommitted(
+      List<FileVersion> versions, RevisionOutputs outputs) throws IOException {
     for (RevisionOutputs.Uncommitted revision : outputs.uncommitted()) {
       Checkpoint checkpoint = revision.checkpoint();
       versions.stream()
@@ -86,12 +86,12 @@ record NoteVersions(Notebook notebook, RevisionLog log, WorkTree tree) {
     Optional<NoteId> resident = notebook.find(file).map(owner -> owner.summary().id());
     if (version.byAloft() && resident.filter(id -> !FileId.carries(file, id)).isPresent()) {
       for (NoteId named : FileId.candidates(file)) {
-        if (notebook.find(named).isPresent() && named.equals(FileId.inside(file, version.blob(), tree))) {
+        if (notebook.find(named).isPresent()
+            && named.equals(FileId.inside(file, version.blob(), tree))) {
           return Optional.empty();
         }
       }
     }
     return resident;
   }
-
 }

@@ -1,13 +1,12 @@
 package aloft.server.notes.revision;
 
+import static aloft.server.platform.ApiException.Reason.CONFLICT;
+import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
+
 import aloft.server.notes.files.NoteFile;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NoteSummary;
 import aloft.server.notes.notebook.NoteOwner;
-import java.util.Iterator;
-import org.eclipse.jgit.lib.Constants;
-import aloft.server.notes.model.Note;
-import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.notebook.Notebook;
 import aloft.server.platform.ApiException;
 import java.io.IOException;
@@ -16,14 +15,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import static aloft.server.platform.ApiException.Reason.CONFLICT;
-import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
-import static java.util.stream.Collectors.toSet;
+import org.eclipse.jgit.lib.Constants;
+
 /**
  * Merges a fetched commit, and leaves no conflict in the notes folder. Where both sides changed the
  * same lines, the file gets the remote's version, and this server's becomes a copy beside it. Where
@@ -110,7 +109,13 @@ final class PullMerge {
   private List<String> mergeFiles(String remote) {
     GitCommand.Result merged =
         git.attempt(
-            "merge", "--ff", "--no-edit", "--no-autostash", "--allow-unrelated-histories", "--message=Merge the changes from " + remote, commit);
+            "merge",
+            "--ff",
+            "--no-edit",
+            "--no-autostash",
+            "--allow-unrelated-histories",
+            "--message=Merge the changes from " + remote,
+            commit);
     if (merged.succeeded()) {
       return List.of();
     }
@@ -163,7 +168,8 @@ final class PullMerge {
       git.run("rm", "--cached", "--", name);
       return Optional.empty();
     }
-    String remark = "One side deleted or moved %s and the other changed it, so it is kept.".formatted(name);
+    String remark =
+        "One side deleted or moved %s and the other changed it, so it is kept.".formatted(name);
     if (ours != null && stages.containsKey(THEIRS)) {
       remark =
           "Both sides changed %s. It now has the remote's version, and this server's is in %s."
@@ -177,7 +183,8 @@ final class PullMerge {
   /** Returns the copy's name. */
   private String keepCopy(Path file, String blob) throws IOException {
     byte[] version = git.run("cat-file", "blob", blob).output();
-    NoteOwner owner = notebook.find(origins.getOrDefault(file, file)).or(() -> notebook.find(file)).orElse(null);
+    NoteOwner owner =
+        notebook.find(origins.getOrDefault(file, file)).or(() -> notebook.find(file)).orElse(null);
     if (owner != null) {
       return "the note " + notebook.addBeside(owner, version, REASON).path();
     }

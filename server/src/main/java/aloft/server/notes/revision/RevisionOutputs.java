@@ -1,10 +1,12 @@
 package aloft.server.notes.revision;
 
-import aloft.server.platform.Digest;
-import java.io.File;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
 import aloft.server.notes.revision.RevisionLog.FileVersion;
+import aloft.server.platform.Digest;
 import aloft.server.platform.Json;
 import aloft.server.platform.PrivateFiles;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -15,7 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
 /**
  * Keeps the outputs of one text note's revisions in the data folder, and so out of git. A revision
  * in which only the outputs differ has no commit, and is recorded here too.
@@ -33,7 +35,10 @@ record RevisionOutputs(Path folder) {
     File[] alike = folder.toFile().listFiles((parent, name) -> name.endsWith(ending));
     return Files.exists(own)
         ? Optional.of(own)
-        : Stream.ofNullable(alike).flatMap(Stream::of).max(Comparator.comparing(File::lastModified)).map(File::toPath);
+        : Stream.ofNullable(alike)
+            .flatMap(Stream::of)
+            .max(Comparator.comparing(File::lastModified))
+            .map(File::toPath);
   }
 
   private Path fileOf(Checkpoint revision, String blob) {
@@ -41,7 +46,9 @@ record RevisionOutputs(Path folder) {
   }
 
   private static String endingOf(Checkpoint revision, String blob) {
-    return "-" + Digest.of(blob + revision.author() + "\n" + revision.message()).substring(0, 16) + ".json";
+    return "-"
+        + Digest.of(blob + revision.author() + "\n" + revision.message()).substring(0, 16)
+        + ".json";
   }
 
   void put(FileVersion version, FileChannel sidecar) throws IOException {

@@ -1,44 +1,40 @@
 package aloft.server.notes.revision;
 
-import aloft.server.notes.blob.BlobFolder;
-import aloft.server.notes.format.NoteJson;
-import aloft.server.notes.model.NoteFormat;
-import aloft.server.notes.model.Paragraph;
-import aloft.server.notes.notebook.SavedContent;
-import aloft.server.notes.text.TextDocument;
-import aloft.server.notes.text.TextReader;
-import aloft.server.platform.Digest;
-import java.io.InputStream;
-import java.nio.channels.FileChannel;
-import java.util.ArrayList;
-import java.util.UUID;
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
 import static aloft.server.platform.ApiException.Reason.NOTE_UNREADABLE;
 import static aloft.server.platform.ApiException.Reason.REVISION_NOT_FOUND;
 
+import aloft.server.notes.blob.BlobFolder;
 import aloft.server.notes.files.NoteFile;
+import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.notes.notebook.Notebook;
+import aloft.server.notes.notebook.SavedContent;
 import aloft.server.notes.revision.RevisionLog.FileVersion;
+import aloft.server.notes.text.TextDocument;
+import aloft.server.notes.text.TextReader;
 import aloft.server.platform.ApiException;
+import aloft.server.platform.Digest;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.eclipse.jgit.lib.ObjectId;
 
 /**
  * The notes' named revisions, kept in git. A revision is only ever looked up among its own note's,
@@ -270,7 +266,8 @@ public final class Revisions {
         }
       } else if (sidecar != null && !versions.isEmpty()) {
         String id = Digest.of(UUID.randomUUID().toString()).substring(0, 40);
-        Checkpoint checkpoint = new Checkpoint(id, message.strip(), user, System.currentTimeMillis());
+        Checkpoint checkpoint =
+            new Checkpoint(id, message.strip(), user, System.currentTimeMillis());
         if (outputsOf(owner).putIfChanged(checkpoint, sidecar, versions.get(0))) {
           return Optional.of(id);
         }

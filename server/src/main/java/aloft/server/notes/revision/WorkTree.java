@@ -1,9 +1,8 @@
 package aloft.server.notes.revision;
 
-import aloft.server.notes.notebook.SavedContent;
 import static aloft.server.platform.ApiException.Reason.GIT_UNAVAILABLE;
 
-import aloft.server.notes.notebook.NoteOwner;
+import aloft.server.notes.notebook.SavedContent;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,9 +1,9 @@
 package aloft.server.notes.search;
 
-import aloft.server.notes.model.NoteFormat;
 import static aloft.server.platform.ApiException.Reason.INSUFFICIENT_STORAGE;
 
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NoteSummary;
 import aloft.server.notes.notebook.NoteOwner;

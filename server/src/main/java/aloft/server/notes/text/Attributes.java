@@ -1,5 +1,8 @@
 package aloft.server.notes.text;
 
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+import static java.util.stream.Collectors.joining;
+
 import aloft.server.platform.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +12,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import static java.util.stream.Collectors.joining;
 import tools.jackson.core.JacksonException;
+
 /**
  * The words after a code block's language, or in a comment before prose. Each is a flag, such as
  * {@code hide-code}, or a pair, such as {@code width=6}. A key that is repeated makes a list, and a

@@ -1,6 +1,7 @@
 package aloft.server.notes.text;
 
 import java.util.List;
+
 /**
  * One paragraph in a file, with its spelling there.
  *

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+
 /**
  * What a file says about one paragraph, however it is spelled.
  *

@@ -1,5 +1,8 @@
 package aloft.server.notes.text;
 
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+import static java.util.stream.Collectors.joining;
+
 import aloft.server.notes.model.Paragraph;
 import aloft.server.platform.ApiException;
 import java.util.ArrayList;
@@ -10,8 +13,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import static java.util.stream.Collectors.joining;
+
 /** Divides the Markdown after a file's front matter into paragraphs. */
 final class BlockParser {
   private final List<String> lines;

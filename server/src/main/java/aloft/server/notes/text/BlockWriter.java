@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+
 /** Spells one paragraph as prose or as a fenced block, as much like its earlier block as it can. */
 record BlockWriter(FenceLanguage languages, BlockContent content, Optional<Block> earlier) {
   private static final String BARE_COMMENT = "<!-- aloft -->";
@@ -63,7 +64,8 @@ record BlockWriter(FenceLanguage languages, BlockContent content, Optional<Block
             .orElse(languages.of(text));
     String implied = languages.impliedBy(language);
     boolean showsPrefix =
-        code.filter(block -> (String.join("\n", block.body()) + "\n").startsWith(implied)).isPresent();
+        code.filter(block -> (String.join("\n", block.body()) + "\n").startsWith(implied))
+            .isPresent();
     String body = text;
     if (!showsPrefix
         && text.startsWith(implied)
@@ -77,7 +79,8 @@ record BlockWriter(FenceLanguage languages, BlockContent content, Optional<Block
     if (!isPlain) {
       attributes.put("prefix", "");
     }
-    List<String> lines = new ArrayList<>(body.isEmpty() ? List.of() : List.of(body.split("\n", -1)));
+    List<String> lines =
+        new ArrayList<>(body.isEmpty() ? List.of() : List.of(body.split("\n", -1)));
     List<String> inside = FENCE.matcher(body).results().map(fence -> fence.group(1)).toList();
     Optional<Block> fitting =
         code.filter(block -> isPlain && block.language().equals(language))

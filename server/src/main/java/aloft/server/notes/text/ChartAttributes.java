@@ -1,6 +1,9 @@
 package aloft.server.notes.text;
 
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+
 import aloft.server.notes.model.View;
+import aloft.server.notes.model.View.Field;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,8 +14,6 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import aloft.server.notes.model.View.Field;
 
 /**
  * How one table is shown, as attributes such as {@code chart=bar x=region y=sum(amount)@1}. The

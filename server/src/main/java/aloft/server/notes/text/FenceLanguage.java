@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * Translates between the language of a code block and a paragraph's prefix. A block without a
  * prefix of its own runs in its language's usual interpreter, or in the note's default one if that
@@ -32,14 +33,22 @@ record FenceLanguage(String defaultSetting) {
   /** The languages, by the words in the names of their settings and interpreters. */
   private static final Map<String, List<String>> WORDS =
       Map.of(
-          PYTHON, List.of(PYTHON, "ipython", "pyspark", "ipyspark", "pyflink", "ipyflink"),
-          "scala", List.of("spark", "scala", "scalding", "flink", "livy", "dep"),
-          "sql", List.of("sql", "ssql", "bsql", "jdbc", "hive", "postgres", "mysql", "duckdb", "trino"),
-          "r", List.of("r", "ir", "sparkr", "shiny"),
-          "sh", List.of("sh", "bash", "shell"),
-          "markdown", List.of("md", "markdown"),
-          "html", List.of("angular"),
-          "properties", List.of("conf"));
+          PYTHON,
+          List.of(PYTHON, "ipython", "pyspark", "ipyspark", "pyflink", "ipyflink"),
+          "scala",
+          List.of("spark", "scala", "scalding", "flink", "livy", "dep"),
+          "sql",
+          List.of("sql", "ssql", "bsql", "jdbc", "hive", "postgres", "mysql", "duckdb", "trino"),
+          "r",
+          List.of("r", "ir", "sparkr", "shiny"),
+          "sh",
+          List.of("sh", "bash", "shell"),
+          "markdown",
+          List.of("md", "markdown"),
+          "html",
+          List.of("angular"),
+          "properties",
+          List.of("conf"));
 
   private static final Pattern PREFIX = Pattern.compile("\\s*+%([\\w-]++(?:\\.\\w++)*+)([^\\n]*+)");
 

@@ -1,5 +1,7 @@
 package aloft.server.notes.text;
 
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+
 import aloft.server.notes.model.DeclaredForms;
 import aloft.server.notes.model.Forms;
 import aloft.server.notes.model.Interpreters;
@@ -12,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+
 /**
  * The YAML between two lines of {@code ---} at the top of a file, which holds the note's own
  * settings. Its key {@code aloft} marks the file as a note, and gives the version of the format.
@@ -94,7 +96,9 @@ record FrontMatter(List<String> lines, ObjectNode values) {
     ObjectNode extension = Json.child(stored, MARKER);
     boolean report = values.path(REPORT).asBoolean(false);
     if (report != note.opensAsReport()) {
-      Json.child(stored, CONFIG).put("looknfeel", report ? REPORT : "default").remove("personalizedMode");
+      Json.child(stored, CONFIG)
+          .put("looknfeel", report ? REPORT : "default")
+          .remove("personalizedMode");
     }
     JsonNode given = values.path(SCHEDULE);
     ObjectNode schedule =
@@ -150,8 +154,8 @@ record FrontMatter(List<String> lines, ObjectNode values) {
     ObjectNode settings = Json.object().put(INTERPRETER, note.interpreters().defaultSetting());
     new TreeMap<>(note.interpreters().aliases()).forEach(settings.putObject(ALIASES)::put);
     if (note.opensAsReport()) {
- settings.put(REPORT, true);
- }
+      settings.put(REPORT, true);
+    }
     settings.set(DeclaredForms.KEY, DeclaredForms.of(note));
     ObjectNode forms = settings.putObject(FORMS);
     new TreeMap<>(note.forms().entered())

@@ -46,7 +46,8 @@ record Landmark(
   private static final Pattern OPENING =
       Pattern.compile("(?s) *+(`++|~++)\\s*+(?:\\{(\\w++)|(\\S*+))(.*)");
 
-  private static final Pattern QUOTED = Pattern.compile("(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"|='[^']*+'");
+  private static final Pattern QUOTED =
+      Pattern.compile("(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"|='[^']*+'");
   private static final Pattern EXAMPLE_WORD = Pattern.compile("(?i)[\\s{]example(?![^\\s}])");
   private static final Pattern NOT_EVALUATED =
       Pattern.compile("(?im)(?:[\\s,]eval *= *|^#\\| *eval: *)(?:false|f)\\b");
@@ -101,7 +102,9 @@ record Landmark(
             code.getClosingFenceLength() == null ? bodyEnd : bodyEnd + 1,
             opening.group(1),
             language,
-            quarto ? opening.group(4).replaceFirst("}", " ").replaceFirst("^,", " ") : opening.group(4)));
+            quarto
+                ? opening.group(4).replaceFirst("}", " ").replaceFirst("^,", " ")
+                : opening.group(4)));
   }
 
   private static boolean isParagraph(String language, String attributes) {

@@ -1,7 +1,7 @@
 package aloft.server.notes.text;
 
-import java.util.function.BiPredicate;
 import static java.util.stream.Collectors.groupingBy;
+
 import aloft.server.notes.model.Paragraph;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +11,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+
 /**
  * Works out which of a note's paragraphs each block of a file is. An id decides where a block has
  * one. The others are matched by equal text, then by similar text, and last by their place.

@@ -2,6 +2,7 @@ package aloft.server.notes.text;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Recognizes the paragraphs that are Markdown. */
 final class Prose {
   /** The prefix of prose that has no {@code prefix} attribute. */

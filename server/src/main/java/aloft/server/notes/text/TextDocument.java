@@ -1,15 +1,17 @@
 package aloft.server.notes.text;
 
-import java.util.stream.Stream;
-import java.nio.charset.CharacterCodingException;
+import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
+import static aloft.server.platform.ApiException.Reason.CONTENT_TOO_LARGE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import aloft.server.platform.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.List;
-import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
-import static aloft.server.platform.ApiException.Reason.CONTENT_TOO_LARGE;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
+
 /** A parsed Markdown file. Any Markdown is one, whether or not it is marked as a note. */
 public final class TextDocument {
   public static final int MAX_BYTES = 64 << 20;
@@ -74,7 +76,9 @@ public final class TextDocument {
     return source.substring(source.startsWith(BYTE_ORDER_MARK) ? 1 : 0).lines().toList();
   }
 
-  /** Joins lines as this file does, with its byte-order mark, its line ends and its last line end. */
+  /**
+   * Joins lines as this file does, with its byte-order mark, its line ends and its last line end.
+   */
   String join(List<String> lines) {
     int firstEnd = source.indexOf('\n');
     String end = firstEnd > 0 && source.charAt(firstEnd - 1) == '\r' ? "\r\n" : "\n";

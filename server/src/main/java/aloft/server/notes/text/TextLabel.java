@@ -1,5 +1,7 @@
 package aloft.server.notes.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -8,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * Tells from a Markdown file's first lines whether it is a note. It loads no parser, since a start
  * asks this of every such file.
@@ -19,7 +21,8 @@ public final class TextLabel {
   /** A file has to say within this many bytes that it is a note. */
   private static final int MAX_BYTES = 8192;
 
-  private static final Pattern LINE = Pattern.compile("[\"']?(aloft|id)[\"']? *: *[\"']?([^\"'#]*).*");
+  private static final Pattern LINE =
+      Pattern.compile("[\"']?(aloft|id)[\"']? *: *[\"']?([^\"'#]*).*");
 
   private TextLabel() {}
 
@@ -38,7 +41,9 @@ public final class TextLabel {
           .filter(Matcher::matches)
           .forEach(line -> found.putIfAbsent(line.group(1), line.group(2).strip()));
     }
-    return found.containsKey("aloft") ? Optional.of(found.getOrDefault("id", "")) : Optional.empty();
+    return found.containsKey("aloft")
+        ? Optional.of(found.getOrDefault("id", ""))
+        : Optional.empty();
   }
 
   /** Returns a note's Markdown with this id in its front matter. */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+
 /**
  * Makes a note from a Markdown file and from what is known of that note apart from the file. The
  * file decides everything that it can hold. The rest, such as outputs, goes to the paragraphs that
@@ -100,7 +101,8 @@ public final class TextReader {
   }
 
   static Paragraph newParagraph(BlockContent block, ParagraphId id) {
-    return new TextReader(false).merge(block, Paragraph.of(id, block.text(), block.display()), true);
+    return new TextReader(false)
+        .merge(block, Paragraph.of(id, block.text(), block.display()), true);
   }
 
   private Paragraph merge(BlockContent block, Paragraph known) {

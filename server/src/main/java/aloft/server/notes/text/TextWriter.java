@@ -1,5 +1,7 @@
 package aloft.server.notes.text;
 
+import static java.util.stream.Collectors.toSet;
+
 import aloft.server.notes.model.Display;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.Paragraph;
@@ -12,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.toSet;
+
 /** Writes a note as Markdown. */
 public final class TextWriter {
   private static final Pattern NOT_IN_AN_ID = Pattern.compile("[^\\w-]+");
@@ -116,7 +118,10 @@ public final class TextWriter {
       display = display.withCodeHidden(alike.map(each -> each.display().codeHidden()).orElse(true));
     }
     return new BlockContent(
-        alike.map(BlockContent::id).filter(id -> id.isEmpty() || note.has(new ParagraphId(id))).orElseGet(() -> idOfNew(paragraph, prose)),
+        alike
+            .map(BlockContent::id)
+            .filter(id -> id.isEmpty() || note.has(new ParagraphId(id)))
+            .orElseGet(() -> idOfNew(paragraph, prose)),
         paragraph.text(),
         display,
         ChartAttributes.asWritten(paragraph.views()),
@@ -149,7 +154,8 @@ public final class TextWriter {
       boolean sameNeighbour = origins[index] == (index == 0 ? 0 : origins[index - 1] + 1);
       lines.addAll(origin.filter(block -> sameNeighbour).map(Block::gap).orElse(List.of("")));
       BlockContent content = contents.get(index);
-      Block same = origin.filter(each -> sameLanguages && each.content().equals(content)).orElse(null);
+      Block same =
+          origin.filter(each -> sameLanguages && each.content().equals(content)).orElse(null);
       if (same != null) {
         lines.addAll(BlockWriter.separated(same.head(), afterProse));
         lines.addAll(same.body());

@@ -1,16 +1,15 @@
 package aloft.server.api.socket;
 
-import aloft.server.execution.run.CallHistory;
-import aloft.server.api.service.Organizer;
-import aloft.server.notes.revision.GitStatus;
-import aloft.server.notes.revision.GitSync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aloft.server.api.routes.AlertRoutes;
+import aloft.server.api.service.Organizer;
 import aloft.server.execution.run.CallHistory;
 import aloft.server.execution.stale.Plan;
 import aloft.server.notes.revision.Checkpoint;
 import aloft.server.notes.revision.Difference;
+import aloft.server.notes.revision.GitStatus;
+import aloft.server.notes.revision.GitSync;
 import aloft.server.notes.search.Hit;
 import aloft.server.results.table.TableQuery;
 import java.io.IOException;
@@ -35,9 +34,9 @@ class MessageTypesTest {
             CallHistory.CallInfo.class,
             Difference.class,
             GitStatus.class,
-GitSync.SyncResult.class,
-Organizer.Converted.class,
-Plan.class);
+            GitSync.SyncResult.class,
+            Organizer.Converted.class,
+            Plan.class);
     if (Boolean.getBoolean("regenerate")) {
       Files.writeString(GENERATED, current);
     }

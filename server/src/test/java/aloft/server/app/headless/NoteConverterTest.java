@@ -1,5 +1,9 @@
 package aloft.server.app.headless;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import aloft.server.platform.Json;
 import aloft.server.testing.AloftCommand;
 import aloft.server.testing.Shell;
@@ -12,9 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 class NoteConverterTest {
   private static final String NOTE =
       """
@@ -79,7 +81,11 @@ class NoteConverterTest {
         .readTree(content(file))
         .path("cells")
         .valueStream()
-        .map(cell -> cell.path("cell_type").asString() + ": " + String.join("", Json.texts(cell, "source")))
+        .map(
+            cell ->
+                cell.path("cell_type").asString()
+                    + ": "
+                    + String.join("", Json.texts(cell, "source")))
         .toList();
   }
 

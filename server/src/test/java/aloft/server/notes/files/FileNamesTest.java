@@ -115,7 +115,9 @@ class FileNamesTest {
     Path old = put("2ABCDEFGH/note.json", "Team/Sales", "2ABCDEFGH");
     NoteFile file = folder().scan().get(new NoteId("2ABCDEFGH"));
     Note note = TestNotes.folder(root).read(file);
-    TestNotes.folder(root).storage(file).write(new Edit.SetText(new ParagraphId("p"), "edited").applyTo(note).next());
+    TestNotes.folder(root)
+        .storage(file)
+        .write(new Edit.SetText(new ParagraphId("p"), "edited").applyTo(note).next());
     assertThat(Json.MAPPER.readTree(old).path("name").asString()).isEqualTo("Team/Sales");
 
     folder().move(file, new NotePath("/Moved"));

@@ -1,6 +1,5 @@
 package aloft.server.notes.files;
 
-import aloft.server.notes.model.NoteFormat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +8,7 @@ import aloft.server.notes.model.Display;
 import aloft.server.notes.model.Edit;
 import aloft.server.notes.model.Interpreters;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.Operation;
@@ -128,8 +128,8 @@ class JournalTest {
       if (crash != Crash.BEFORE_SAVING) {
         long mark = journal.mark();
         PendingSave save = new PendingSave();
- folder.storage(file).stage(note, save);
- FileStamp next = save.stamp();
+        folder.storage(file).stage(note, save);
+        FileStamp next = save.stamp();
         editAtRandom(random);
         journal.expect(note, next);
         if (crash != Crash.BEFORE_THE_RENAME) {

@@ -23,7 +23,8 @@ class NotePathTest {
   void aPathIsRefusedOrStaysVisibleInsideTheFolder(@ForAll("typed") String typed) {
     try {
       NotePath path = NotePath.parse(typed);
-      Path file = TestNotes.folder(ROOT).fileFor(new NoteId("ID"), path, NoteFormat.ZPLN).location();
+      Path file =
+          TestNotes.folder(ROOT).fileFor(new NoteId("ID"), path, NoteFormat.ZPLN).location();
       assertThat(file.normalize()).isEqualTo(file).startsWithRaw(ROOT);
       assertThat(file.toString()).doesNotContain("/.");
       assertThat(NotePath.parse(path.value())).isEqualTo(path);

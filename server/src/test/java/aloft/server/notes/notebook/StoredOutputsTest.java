@@ -1,6 +1,5 @@
 package aloft.server.notes.notebook;
 
-import aloft.server.notes.model.NoteFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +14,7 @@ import aloft.server.notes.model.Edit;
 import aloft.server.notes.model.FullResultState;
 import aloft.server.notes.model.Interpreters;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.Operation;
@@ -182,7 +182,11 @@ class StoredOutputsTest {
     Note start = emptyNote();
     NoteFolder folder = TestNotes.folder(notes);
     Note stored = folder.read(folder.fileFor(ID, start.path(), NoteFormat.ZPLN));
-    new Journal(database).record(start, stored, folder.storage(folder.fileFor(ID, start.path(), NoteFormat.ZPLN)).write(start));
+    new Journal(database)
+        .record(
+            start,
+            stored,
+            folder.storage(folder.fileFor(ID, start.path(), NoteFormat.ZPLN)).write(start));
 
     assertShowsTheSame(restart().note(), plain);
   }

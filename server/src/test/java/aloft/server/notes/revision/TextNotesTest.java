@@ -1,6 +1,10 @@
 package aloft.server.notes.revision;
 
+import static aloft.server.testing.Api.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import aloft.server.testing.Api;
+import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.Shell;
 import aloft.server.testing.WithServer;
 import java.io.IOException;
@@ -15,10 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static aloft.server.testing.Api.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 import tools.jackson.databind.JsonNode;
-import aloft.server.testing.Api.TestNote;
 
 /** Text notes on a running server, with the real git and a second clone. */
 class TextNotesTest extends WithServer {
@@ -56,7 +57,10 @@ class TextNotesTest extends WithServer {
   private Path fileOf(TestNote note) throws IOException {
     api.get("/v1/git");
     try (Stream<Path> files = Files.walk(notes())) {
-      return files.filter(file -> file.toString().contains("_" + note.id() + ".")).findAny().orElseThrow();
+      return files
+          .filter(file -> file.toString().contains("_" + note.id() + "."))
+          .findAny()
+          .orElseThrow();
     }
   }
 
@@ -123,7 +127,8 @@ class TextNotesTest extends WithServer {
 
     eventually().until(() -> note.all("text").contains("print three"));
     assertThat(note.output(1)).contains("two");
-    assertThat(api.get(note.stalePath()).findValuesAsString("paragraphId")).contains(note.paragraphId(1));
+    assertThat(api.get(note.stalePath()).findValuesAsString("paragraphId"))
+        .contains(note.paragraphId(1));
     assertThat(paths()).noneMatch(path -> path.contains("unsaved edits"));
   }
 
@@ -144,7 +149,8 @@ class TextNotesTest extends WithServer {
 
   @Test
   void aFileWithoutIdsIsListedRunAndEditedInPlace() throws Exception {
-    String text = "---\naloft: 1\ninterpreter: script\n---\n# Hi\n```scala\n%script\nprint 1\n```\n";
+    String text =
+        "---\naloft: 1\ninterpreter: script\n---\n# Hi\n```scala\n%script\nprint 1\n```\n";
     Path file = here.write("by_HAND.md", text);
     eventually().until(() -> paths().contains("/by_HAND"));
     TestNote note = api.noteAt("/by_HAND");
@@ -157,7 +163,8 @@ class TextNotesTest extends WithServer {
     convert(note, "text");
     restartServer();
 
-    assertThat(here.run("show", "HEAD:by_HAND.md") + "\n").isEqualTo(text.replace("print 1", "print 2"));
+    assertThat(here.run("show", "HEAD:by_HAND.md") + "\n")
+        .isEqualTo(text.replace("print 1", "print 2"));
     assertThat(file).hasContent(text.replace("print 1", "print 2"));
     assertThat(note.as(api).all("id")).isEqualTo(ids);
     assertThat(note.as(api).output(1)).contains("1");
@@ -172,11 +179,15 @@ class TextNotesTest extends WithServer {
     api.call("PUT", "/notebook/" + note.id() + "/clear").body();
     String cleared = save(note, "only the outputs differ");
 
-    assertThat(api.call("POST", revisions(note), Map.of("message", "again")).status()).isEqualTo(409);
+    assertThat(api.call("POST", revisions(note), Map.of("message", "again")).status())
+        .isEqualTo(409);
     assertThat(api.get(revisions(note)).findValuesAsString("id")).containsExactly(cleared, first);
-    assertThat(here.run("log", "-1", "-p", "--format=%s").lines()).contains("with outputs").doesNotContain("+" + pid);
+    assertThat(here.run("log", "-1", "-p", "--format=%s").lines())
+        .contains("with outputs")
+        .doesNotContain("+" + pid);
     note.write(0, "print other");
-    assertThat(api.get(revisions(note) + "/" + first + "/differences").toString()).contains("print other");
+    assertThat(api.get(revisions(note) + "/" + first + "/differences").toString())
+        .contains("print other");
     api.call("POST", revisions(note) + "/" + first + "/restore").body();
     assertThat(note.output(0)).contains(pid);
 
@@ -205,7 +216,8 @@ class TextNotesTest extends WithServer {
     TestNote bobs = note.as(new Api(api.server(), bob.token()));
     assertThat(bobs.all("id")).isEqualTo(ids);
     assertThat(bobs.output(1)).contains("one");
-    assertThat(api.get(revisions(note)).findValuesAsString("message")).containsExactly("as JSON", "as text");
+    assertThat(api.get(revisions(note)).findValuesAsString("message"))
+        .containsExactly("as JSON", "as text");
   }
 
   @Test
@@ -248,9 +260,14 @@ class TextNotesTest extends WithServer {
 
     assertThat(note.all("text")).containsExactly("print theirs");
     String path = api.get("/notebook/" + note.id()).path("path").asString();
-    String copy = paths().stream().filter(each -> each.startsWith(path + " (local version")).findAny().orElseThrow();
+    String copy =
+        paths().stream()
+            .filter(each -> each.startsWith(path + " (local version"))
+            .findAny()
+            .orElseThrow();
     assertThat(api.noteAt(copy).all("text")).containsExactly("print ours");
-    assertThat(new Shell(notes()).run("cat %1$s.txt %1$s\\ *.txt".formatted(format))).isEqualTo("theirsours");
+    assertThat(new Shell(notes()).run("cat %1$s.txt %1$s\\ *.txt".formatted(format)))
+        .isEqualTo("theirsours");
     assertThat(notes().resolve(".git/MERGE_HEAD")).doesNotExist();
     sync("push");
   }
@@ -270,7 +287,11 @@ class TextNotesTest extends WithServer {
   }
 
   private TestNote byHand(String name) throws Exception {
-    here.write(name + ".md", "---\naloft: 1\nowner: ann\ninterpreter: script\n---\n\n```text id=p\nprint " + name + "\n```\n\nSome prose about it.\n");
+    here.write(
+        name + ".md",
+        "---\naloft: 1\nowner: ann\ninterpreter: script\n---\n\n```text id=p\nprint "
+            + name
+            + "\n```\n\nSome prose about it.\n");
     eventually().until(() -> paths().contains("/" + name));
     TestNote note = api.noteAt("/" + name);
     note.run(0);
@@ -311,7 +332,12 @@ class TextNotesTest extends WithServer {
 
     assertThat(api.noteAt("/new").id()).isEqualTo(note.id());
     assertThat(note.output(0)).contains("old");
-    TestNote copy = api.noteAt(paths().stream().filter(path -> path.startsWith("/old (local")).findAny().orElseThrow());
+    TestNote copy =
+        api.noteAt(
+            paths().stream()
+                .filter(path -> path.startsWith("/old (local"))
+                .findAny()
+                .orElseThrow());
     assertThat(textOf(copy)).contains("owner: ours");
     assertThat(copy.output(0)).contains("old");
 
@@ -335,7 +361,8 @@ class TextNotesTest extends WithServer {
     pushFromClone();
     here.run("pull", "--rebase", "--autostash");
     String rebased = api.get(revisions(note)).path(0).path("id").asString();
-    assertThat(api.get(revisions(note) + "/" + rebased).at("/paragraphs/0/outputs").toString()).contains("rebased");
+    assertThat(api.get(revisions(note) + "/" + rebased).at("/paragraphs/0/outputs").toString())
+        .contains("rebased");
 
     here.run("mv", "unrelated.txt", "moved.txt");
     there.write("another.txt", "1");
@@ -353,8 +380,12 @@ class TextNotesTest extends WithServer {
     JsonNode status = eve.get("/v1/git");
 
     assertThat(status.path("branch").asString()).isEqualTo("main");
-    assertThat(status.path("changes").findValuesAsString("file")).singleElement().asString().contains(own.id());
-    api.call("POST", "/v1/git/commit", Map.of("files", List.of("other.txt"), "message", "one file")).body();
+    assertThat(status.path("changes").findValuesAsString("file"))
+        .singleElement()
+        .asString()
+        .contains(own.id());
+    api.call("POST", "/v1/git/commit", Map.of("files", List.of("other.txt"), "message", "one file"))
+        .body();
     assertThat(here.run("show", "--name-only", "--format=")).isEqualTo("other.txt");
   }
 }

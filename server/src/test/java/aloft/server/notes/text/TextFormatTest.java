@@ -1,7 +1,9 @@
 package aloft.server.notes.text;
 
-import aloft.server.notes.model.Timing;
-import tools.jackson.databind.JsonNode;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import aloft.server.notes.format.NoteJson;
 import aloft.server.notes.format.TimingJson;
 import aloft.server.notes.model.AllAnswers;
@@ -14,6 +16,7 @@ import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
 import aloft.server.notes.model.Paragraph;
 import aloft.server.notes.model.ParagraphId;
+import aloft.server.notes.model.Timing;
 import aloft.server.notes.model.View;
 import aloft.server.platform.Json;
 import aloft.server.testing.Jumble;
@@ -28,9 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -38,6 +38,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class TextFormatTest {
   private static final NoteId ID = new NoteId("2NOTE1111");
@@ -104,13 +105,23 @@ class TextFormatTest {
 
   private static Note replaced(Note note, int index, String from, String to) {
     Paragraph paragraph = note.paragraphs().get(index);
-    return new Edit.SetText(paragraph.id(), paragraph.text().replace(from, to)).applyTo(note).next();
+    return new Edit.SetText(paragraph.id(), paragraph.text().replace(from, to))
+        .applyTo(note)
+        .next();
   }
 
   @Test
   void proseIsProseAndCodeIsFenced() {
     Note note =
-        noteOf("spark", "%md\n# Title", "%md\n```sql\nselect\n```", "val x = 1", "%sql\nselect 1", "%jdbc(db)\nselect 2", "%python\ns = '''\n```\n'''", "%sql\n");
+        noteOf(
+            "spark",
+            "%md\n# Title",
+            "%md\n```sql\nselect\n```",
+            "val x = 1",
+            "%sql\nselect 1",
+            "%jdbc(db)\nselect 2",
+            "%python\ns = '''\n```\n'''",
+            "%sql\n");
     Paragraph sql = note.paragraphs().get(3);
     Display half = new Display("By region", true, false, false, 6, true, 9);
     note = new Edit.SetDisplay(sql.id(), Display.DEFAULT, half).applyTo(note).next();
@@ -190,15 +201,23 @@ class TextFormatTest {
               .applyTo(note)
               .next();
       assertThat(TextWriter.update(document, moved).replace("\r", ""))
-          .contains("title: Sales   # another tool's\naloft: 1\nforms: {code: 007}\naliases:\n  a: b\n---\n# Sales\n  ~~~");
+          .contains(
+              "title: Sales   # another tool's\naloft: 1\nforms: {code: 007}\naliases:\n  a: b\n---\n# Sales\n  ~~~");
     }
   }
 
   @Test
   void blocksWithoutIdsFindTheirParagraphsAfterAnEdit() {
-    Note known = noteOf("python", "load(a, b, c)", "df.show()", "clean(df, x, y)", "df.show()", "plot(df)");
+    Note known =
+        noteOf("python", "load(a, b, c)", "df.show()", "clean(df, x, y)", "df.show()", "plot(df)");
     String edited =
-        Stream.of("setup()", "clean(df, x, y, z)", "df.show()", "draw(it)", "load(a, b, c)", "df.show()")
+        Stream.of(
+                "setup()",
+                "clean(df, x, y, z)",
+                "df.show()",
+                "draw(it)",
+                "load(a, b, c)",
+                "df.show()")
             .map(code -> "```python\n" + code + "\n```\n")
             .collect(joining("", "---\ninterpreter: python\n---\n", ""));
 
@@ -226,9 +245,17 @@ class TextFormatTest {
 
   @Test
   void codeThatIsMarkedNotToRunDoesNot() {
-    for (String start : List.of("sh example title=x", "sh\tExample", "{python}\n#| eval: false", "{r, eval=FALSE}", "sh {Disabled}")) {
+    for (String start :
+        List.of(
+            "sh example title=x",
+            "sh\tExample",
+            "{python}\n#| eval: false",
+            "{r, eval=FALSE}",
+            "sh {Disabled}")) {
       Paragraph paragraph = read("```" + start + "\nrm x\n```").paragraphs().get(0);
-      assertThat(Prose.isMarkdown(paragraph.text()) || !paragraph.display().enabled()).as(start).isTrue();
+      assertThat(Prose.isMarkdown(paragraph.text()) || !paragraph.display().enabled())
+          .as(start)
+          .isTrue();
     }
     assertThat(texts(read("```{r setup, echo=F}\nx\n```\n```sh title=\"an example x\"\ny\n```")))
         .containsExactly("%r\nx", "%sh\ny");
@@ -248,12 +275,43 @@ class TextFormatTest {
   @Provide
   Arbitrary<Note> notes() {
     Arbitrary<String> words =
-        Jumble.of("`", "--", "-->", "=", "@1", "sum(", ")", ":", ",", "example", "id=", "\u2028", "007", "true", "#", "- ");
+        Jumble.of(
+            "`", "--", "-->", "=", "@1", "sum(", ")", ":", ",", "example", "id=", "\u2028", "007",
+            "true", "#", "- ");
     Arbitrary<String> code =
         Jumble.of(
-            "```", "````", "~~~", "```python", "```sql example", "\n", "\n", "\n\n", "    ", "<!-- aloft -->", "<!--", "<pre>", "---", "> ", "- ", "%sql", "%time", "%md", "text", " id=1");
+            "```",
+            "````",
+            "~~~",
+            "```python",
+            "```sql example",
+            "\n",
+            "\n",
+            "\n\n",
+            "    ",
+            "<!-- aloft -->",
+            "<!--",
+            "<pre>",
+            "---",
+            "> ",
+            "- ",
+            "%sql",
+            "%time",
+            "%md",
+            "text",
+            " id=1");
     Arbitrary<String> prefixes =
-        Arbitraries.of("", "%md\n", "%md\n", "%md ", "\n%md(a=b)\n", "%python\n", "%sql \n", "%sql\n", "%other\n", "%spark\n");
+        Arbitraries.of(
+            "",
+            "%md\n",
+            "%md\n",
+            "%md ",
+            "\n%md(a=b)\n",
+            "%python\n",
+            "%sql \n",
+            "%sql\n",
+            "%other\n",
+            "%spark\n");
     Arbitrary<Paragraph> paragraphs =
         Combinators.combine(prefixes, code, words, Arbitraries.longs())
             .as((prefix, text, word, seed) -> paragraph(prefix + text, word, new Random(seed)));
@@ -268,7 +326,9 @@ class TextFormatTest {
                     forms ->
                         word.length() % 2 == 0
                             ? Map.of()
-                            : Map.of(word, new Answer(Collections.nCopies(word.length() % 3, word), true))));
+                            : Map.of(
+                                word,
+                                new Answer(Collections.nCopies(word.length() % 3, word), true))));
   }
 
   private static Paragraph paragraph(String text, String word, Random random) {
@@ -277,7 +337,14 @@ class TextFormatTest {
       return Paragraph.of(id, text, Display.DEFAULT.withCodeHidden(text.startsWith("%md")));
     }
     Display display =
-        new Display(word, random.nextBoolean(), random.nextBoolean(), random.nextBoolean(), random.nextInt(13), random.nextBoolean(), random.nextInt(12));
+        new Display(
+            word,
+            random.nextBoolean(),
+            random.nextBoolean(),
+            random.nextBoolean(),
+            random.nextInt(13),
+            random.nextBoolean(),
+            random.nextInt(12));
     View.Field field = new View.Field(word, random.nextInt(2));
     View plain = ChartAttributes.PLAIN;
     View view =
@@ -290,7 +357,8 @@ class TextFormatTest {
             plain.binning(),
             new View.Style(true, View.Layers.EXPAND, false, true, false, View.Labels.ROTATE, 90),
             new View.Ranking(View.Sort.LARGEST, 5),
-            List.of(new View.NumberFormat(word, random.nextBoolean(), random.nextBoolean() ? 2 : null)),
+            List.of(
+                new View.NumberFormat(word, random.nextBoolean(), random.nextBoolean() ? 2 : null)),
             400);
     return Paragraph.of(id, text, display).showing(List.of(), Map.of(random.nextInt(3), view));
   }
@@ -302,7 +370,8 @@ class TextFormatTest {
     assertThat(again.interpreters()).isEqualTo(note.interpreters());
     assertThat(again.forms()).isEqualTo(note.forms());
     assertThat(again.paragraphs().stream().map(TextFormatTest::written))
-        .containsExactlyElementsOf(note.paragraphs().stream().map(TextFormatTest::written).toList());
+        .containsExactlyElementsOf(
+            note.paragraphs().stream().map(TextFormatTest::written).toList());
   }
 
   private static List<Object> written(Paragraph paragraph) {
@@ -321,7 +390,8 @@ class TextFormatTest {
     Note again = TextReader.merge(file, note, true);
     assertThat(ids(again)).isEqualTo(ids(note));
     assertThat(again.paragraphs().stream().map(TextFormatTest::written))
-        .containsExactlyElementsOf(note.paragraphs().stream().map(TextFormatTest::written).toList());
+        .containsExactlyElementsOf(
+            note.paragraphs().stream().map(TextFormatTest::written).toList());
     assertThat(TextWriter.update(file, again)).isEqualTo(file.source);
   }
 
