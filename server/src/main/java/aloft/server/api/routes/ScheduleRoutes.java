@@ -10,6 +10,7 @@ import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 import static io.javalin.http.HandlerType.PUT;
 
+import tools.jackson.databind.node.ObjectNode;
 import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.Routes;
@@ -120,7 +121,25 @@ public record ScheduleRoutes(Notebook notebook, Schedules schedules, Tables tabl
     }
   }
 
-  private static Timing timing(JsonNode body) {
+  /**
+   * A reply that is sent back whole has the fields under {@code timing}. Those beside it count
+   * first, but the two that the reply has in both places must agree, or an edit would be lost.
+   */
+  private static JsonNode timingFields(JsonNode body) {
+    if (!(body.path("timing") instanceof ObjectNode nested)) {
+      return body;
+    }
+    for (String name : List.of("retries", "params")) {
+      if (nested.has(name) && !nested.path(name).equals(body.path(name))) {
+        throw BAD_REQUEST.because(
+            "\"%s\" and \"timing.%1$s\" differ. Send only what \"timing\" holds.".formatted(name));
+      }
+    }
+    return nested.deepCopy().setAll((ObjectNode) body);
+  }
+
+  private static Timing timing(JsonNode request) {
+    JsonNode body = timingFields(request);
     String after = Call.text(body, "after").orElse("").strip();
     String cron =
         after.isEmpty() ? Call.requiredText(body, "cron") : Call.text(body, "cron").orElse("");

@@ -3,6 +3,12 @@ package aloft.server.app.headless;
 import static aloft.server.app.headless.HtmlPage.escaped;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.HashMap;
+import java.util.Map;
+import aloft.server.execution.setting.Secrets;
+import aloft.server.notes.model.Forms;
+import aloft.server.notes.model.AllAnswers;
+import aloft.server.notes.model.Answer;
 import aloft.api.Table;
 import aloft.server.execution.alert.Alert;
 import aloft.server.execution.alert.ReportMails;
@@ -39,7 +45,10 @@ public record MailedReport(
 
   @Override
   public Mail compose(String to, Alert report, URI link) throws IOException {
-    Note executed = history.outputs(notebook.owner(report.noteId()), report.runId());
+    Note executed =
+        AllAnswers.replace(
+            history.outputs(notebook.owner(report.noteId()), report.runId()),
+            MailedReport::withoutSecrets);
     Note shown =
         tables.withCharts(
             executed.withParagraphs(
@@ -65,6 +74,13 @@ public record MailedReport(
         summary + "\n\n" + link + "\n",
         html,
         fits ? List.of(attachment) : List.of());
+  }
+
+  /** The attached page holds the forms' values, which include all of the run's parameters. */
+  private static Map<String, Answer> withoutSecrets(Forms forms) {
+    Map<String, Answer> answers = new HashMap<>(forms.answers());
+    answers.keySet().removeIf(Secrets::isSecretName);
+    return answers;
   }
 
   private static String body(Note note) {

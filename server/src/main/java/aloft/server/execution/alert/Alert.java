@@ -27,8 +27,10 @@ public record Alert(
     RECOVERED,
     /** The server has paused the schedule. */
     PAUSED,
-    /** A firing could not be run, for another reason than an earlier run. */
+    /** A firing could not be run. */
     SKIPPED,
+    /** The server was not running at a firing's time. */
+    MISSED,
     /** The outputs of a run that finished. */
     REPORT,
     TEST

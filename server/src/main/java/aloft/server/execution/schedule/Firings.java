@@ -30,6 +30,8 @@ final class Firings {
   /** How long a retry waits again if someone is running the note when it is due. */
   private static final long BUSY_MILLIS = 5000;
 
+  private static final String NO_FILE = "The note's file is no longer in the notes folder.";
+
   private final Schedules schedules;
   private final Notebook notebook;
   private final Permissions permissions;
@@ -76,23 +78,44 @@ final class Firings {
     NoteOwner owner = schedulable(noteId).orElse(null);
     Schedule schedule = store.find(noteId).orElse(null);
     if (owner == null || schedule == null) {
+      if (schedule != null && notebook.find(noteId).isEmpty()) {
+        skipWithoutFile(noteId, schedule, missed.isEmpty() ? firing : missed.get(0));
+      }
       return;
     }
     if (!missed.isEmpty()) {
       String count =
           missed.size() < ScheduleStore.MAX_COUNTED ? "" : " There were more than these.";
-      history.add(
-          noteId,
+      ScheduledRun entry =
           entryFor(schedule, missed.get(0), missed.get(0))
               .withFirings(missed.size())
               .ended(
                   Verdict.MISSED,
                   missed.get(missed.size() - 1),
-                  "The server was not running at the time." + count));
+                  "The server was not running at the time." + count);
+      history.add(noteId, entry);
+      // A schedule that fires often misses some at each restart, and is running again by now.
+      if (firing == 0) {
+        alerts.missed(noteId, entry);
+      }
     }
     if (firing > 0) {
-      fireOrSkip(owner, schedule, firing);
+      fireOrSkip(owner, schedule, firing, false);
     }
+  }
+
+  /** Says so only once, since the file may have been removed on purpose. It may also come back. */
+  private void skipWithoutFile(NoteId noteId, Schedule schedule, long scheduledAt) {
+    if (history.of(noteId).stream().limit(1).noneMatch(run -> run.message().equals(NO_FILE))) {
+      ScheduledRun skipped = skippedEntry(schedule, scheduledAt, NO_FILE);
+      history.add(noteId, skipped);
+      alerts.skipped(noteId, skipped);
+    }
+  }
+
+  private ScheduledRun skippedEntry(Schedule schedule, long scheduledAt, String reason) {
+    long now = alarm.now();
+    return entryFor(schedule, now, scheduledAt).ended(Verdict.SKIPPED, now, reason);
   }
 
   /** Even a firing that does not run has its input, so that it can be repeated. */
@@ -101,17 +124,19 @@ final class Firings {
         schedule.user(), false, startedAt, schedule.inputAt(scheduledAt), Attempt.FIRST);
   }
 
-  private void fireOrSkip(NoteOwner owner, Schedule schedule, long scheduledAt) {
+  /**
+   * A firing of the clock that meets an earlier run raises no alert. One that follows another note
+   * does, since that note's result would otherwise go unprocessed with nobody told.
+   */
+  private void fireOrSkip(NoteOwner owner, Schedule schedule, long scheduledAt, boolean follows) {
     NoteId noteId = owner.summary().id();
-    long now = alarm.now();
     try {
       permissions.confirm(schedule.user());
       fire(owner, current -> Optional.of(entryFor(current, alarm.now(), scheduledAt)));
     } catch (ApiException refused) {
-      ScheduledRun skipped =
-          entryFor(schedule, now, scheduledAt).ended(Verdict.SKIPPED, now, refused.getMessage());
+      ScheduledRun skipped = skippedEntry(schedule, scheduledAt, refused.getMessage());
       boolean passing =
-          refused.reason() == NOTE_ALREADY_RUNNING || refused.reason() == SERVER_STOPPING;
+          !follows && (refused.reason() == NOTE_ALREADY_RUNNING || refused.reason() == SERVER_STOPPING);
       // A schedule that has been paused for this has an alert of its own.
       if (history.add(noteId, skipped)
           && !passing
@@ -161,7 +186,7 @@ final class Firings {
         .ifPresent(
             schedule ->
                 schedulable(follower)
-                    .ifPresent(owner -> fireOrSkip(owner, schedule, run.input().scheduledAt())));
+                    .ifPresent(owner -> fireOrSkip(owner, schedule, run.input().scheduledAt(), true)));
   }
 
   private void armRetry(NoteId noteId, ScheduledRun run) {

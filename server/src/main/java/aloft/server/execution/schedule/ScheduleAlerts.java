@@ -9,7 +9,6 @@ import aloft.server.execution.alert.Alerts;
 import aloft.server.execution.schedule.ScheduledRun.Verdict;
 import aloft.server.execution.setting.Secrets;
 import aloft.server.notes.model.NoteId;
-import aloft.server.platform.Texts;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +39,7 @@ record ScheduleAlerts(Alerts alerts, ScheduleLog log, Credentials credentials, A
           late ? "Timed out" : "Failed",
           noteId,
           run,
-          describe(run) + " " + withoutSecrets(run));
+          describe(run) + " " + run.message());
     } else if (run.status() == Verdict.FINISHED) {
       if (earlierFailures > 0) {
         String before = earlierFailures == 1 ? "one that" : earlierFailures + " that";
@@ -52,7 +51,13 @@ record ScheduleAlerts(Alerts alerts, ScheduleLog log, Credentials credentials, A
   }
 
   void skipped(NoteId noteId, ScheduledRun run) {
-    raise(Event.SKIPPED, "Cannot run", noteId, run, run.message());
+    raise(Event.SKIPPED, "Cannot run", noteId, run, describe(run) + " " + run.message());
+  }
+
+  void missed(NoteId noteId, ScheduledRun run) {
+    String more = run.firings() > 1 ? " So were " + (run.firings() - 1) + " later ones." : "";
+    String detail = "%s It was missed.%s %s".formatted(describe(run), more, run.message());
+    raise(Event.MISSED, "Missed", noteId, run, detail);
   }
 
   void paused(NoteId noteId, String reason) {
@@ -71,17 +76,15 @@ record ScheduleAlerts(Alerts alerts, ScheduleLog log, Credentials credentials, A
             attempt > 1 ? ", attempt " + attempt : "");
   }
 
-  /** The worker has masked the secrets that it was given. This masks those that it cannot know. */
-  private String withoutSecrets(ScheduledRun run) {
+  /** The worker has masked the secrets that it was given. These are those that it cannot know. */
+  List<String> secretsOf(ScheduledRun run) {
     List<String> secrets = new ArrayList<>();
     credentials.of(run.user()).values().forEach(each -> secrets.add(each.password()));
     alerts.destinations.all().forEach(each -> secrets.add(each.url()));
     run.input()
         .params()
         .forEach((name, values) -> secrets.addAll(Secrets.isSecretName(name) ? values : List.of()));
-    // The last word of a message that was cut may be the start of a secret.
-    String message = run.message().replaceFirst("\\S*" + Texts.ELLIPSIS + "$", Texts.ELLIPSIS);
-    return Secrets.hiddenIn(message, secrets);
+    return secrets;
   }
 
   private void raise(

@@ -39,7 +39,7 @@ record ScheduleLog(Notebook notebook) {
         .map(NoteOwner::summary)
         .map(NoteSummary::path)
         .map(Object::toString)
-        .orElse("a deleted note");
+        .orElse("the deleted note " + noteId);
   }
 
   /** A message comes from a user's code, which must not be able to forge further lines. */

@@ -2,6 +2,7 @@ package aloft.server.execution.schedule;
 
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
+import aloft.server.notes.model.NoteSummary;
 import aloft.server.access.auth.Level;
 import aloft.server.access.auth.Permissions;
 import aloft.server.notes.model.AllAnswers;
@@ -84,6 +85,20 @@ record ScheduleRules(
 
   static String userRemoved(String user) {
     return "It ran as " + user + ", who has been removed.";
+  }
+
+  /** Why a schedule that is on cannot run for now, or empty. It goes on once the cause is gone. */
+  String obstacle(NoteSummary note, Schedule schedule) {
+    Timing timing = schedule.timing();
+    if (permissions.isSuspended(schedule.user())) {
+      return "Its firings are skipped while the account of " + schedule.user() + " is suspended.";
+    } else if (!note.damage().isEmpty()) {
+      return "Its firings are skipped while the note's file cannot be read.";
+    } else if (timing.cron().isEmpty()
+        && notebook.find(new NoteId(timing.after())).filter(owner -> !owner.summary().path().isInTrash()).isEmpty()) {
+      return "The note that it runs after is in the trash, or its file is gone.";
+    }
+    return "";
   }
 
   /** A suspension is no such reason, since it may end by itself. */

@@ -11,7 +11,6 @@ import aloft.server.execution.run.RunService;
 import aloft.server.execution.schedule.ScheduledRun.Verdict;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
-import aloft.server.platform.Texts;
 import aloft.server.platform.Threads;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,6 @@ import org.slf4j.LoggerFactory;
  */
 final class ScheduledRuns {
   private static final String INTERRUPTED_MESSAGE = "The server stopped during this run.";
-  private static final int MAX_MESSAGE = 500;
 
   private record Cause(Verdict verdict, String message) {}
 
@@ -110,7 +108,7 @@ final class ScheduledRuns {
     ScheduledRun entry;
     try {
       IsolatedRun.IsolatedResult outcome = one.run.ended.join();
-      Cause cause = causeOf(outcome, one.stoppedFor);
+      Cause cause = causeOf(outcome, one);
       entry =
           one.entry
               .ended(cause.verdict, endedAt, cause.message)
@@ -159,7 +157,8 @@ final class ScheduledRuns {
     }
   }
 
-  private static Cause causeOf(IsolatedRun.IsolatedResult outcome, @Nullable Cause stoppedFor) {
+  private Cause causeOf(IsolatedRun.IsolatedResult outcome, ActiveRun one) {
+    Cause stoppedFor = one.stoppedFor;
     IsolatedRun.Fault fault = outcome.fault().orElse(null);
     if (fault == null) {
       return new Cause(Verdict.FINISHED, "");
@@ -172,7 +171,7 @@ final class ScheduledRuns {
           case CANCELLED -> Verdict.CANCELLED;
           default -> Verdict.FAILED;
         },
-        Texts.shortened(message, MAX_MESSAGE));
+        FailureSummary.of(message, alerts.secretsOf(one.entry)));
   }
 
   /** Cancels the run, or the retry that it is waiting for. */

@@ -200,6 +200,9 @@ public final class Schedules implements AutoCloseable {
       Optional<Schedule> known = store.find(note.id());
       if (timing.isEmpty()) {
         known.ifPresent(gone -> store.remove(note.id()));
+        if (known.filter(Schedule::isOn).isPresent()) {
+          announceHold(note.id(), "It was removed from the note's file, outside Aloft.");
+        }
       } else if (!timing.equals(known.map(Schedule::timing))) {
         String reason =
             known.filter(schedule -> !schedule.user().isEmpty()).isPresent()
@@ -328,10 +331,7 @@ public final class Schedules implements AutoCloseable {
     NoteId noteId = owner.summary().id();
     NotePath path = owner.summary().path();
     Optional<String> denialReason = policy.denialReason(path);
-    String reason =
-        schedule.isOn() && permissions.isSuspended(schedule.user())
-            ? "Its firings are skipped while the account of " + schedule.user() + " is suspended."
-            : schedule.reason();
+    String reason = schedule.isOn() ? rules.obstacle(owner.summary(), schedule) : schedule.reason();
     return new ScheduleInfo(
         noteId,
         path,

@@ -25,6 +25,17 @@ public final class Secrets {
               .formatted(SecretNames.WORD),
           Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
 
+  /** As errors quote them: in JSON, YAML, code, an HTTP header or a signed URL. */
+  private static final Pattern QUOTED_IN_TEXT =
+      Pattern.compile(
+          """
+          ( %s (?:\\\\?["'])? \\s*[:=]\\s* | authorization\\W{1,6}(?:basic|token)\\s+
+          | \\bbearer\\s+(?=\\S{8}) | [?&](?:sig|[\\w-]{0,20}signature|key)= )
+          (?: \\\\?"[^"\\n]*" | '[^'\\n]*' | [^\\s&;"']+ )
+          """
+              .formatted(SecretNames.WORD),
+          Pattern.CASE_INSENSITIVE | Pattern.COMMENTS);
+
   private Secrets() {}
 
   public static boolean isSecretName(String name) {
@@ -83,7 +94,7 @@ public final class Secrets {
 
   /** For text that leaves the server. It hides these secrets, and whatever looks like one. */
   public static String hiddenIn(String text, List<String> known) {
-    return masked("", hidden(text, known), false);
+    return QUOTED_IN_TEXT.matcher(masked("", hidden(text, known), false)).replaceAll("$1" + MASK);
   }
 
   private static String hidden(String text, List<String> secrets) {

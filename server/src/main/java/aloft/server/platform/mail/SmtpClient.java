@@ -19,7 +19,6 @@ import jakarta.mail.internet.MimeMultipart;
 import jakarta.mail.internet.MimePart;
 import jakarta.mail.util.ByteArrayDataSource;
 import java.util.Properties;
-import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 
 /** The only class that uses Angus Mail. */
@@ -47,11 +46,11 @@ record SmtpClient(Configuration configuration, String security, int port) {
     }
   }
 
-  /** A refused login or sender is not, since an admin can correct the options. */
+  /**
+   * Only refused content is. An admin can correct a login, a sender or an address, and a server that
+   * does not relay for Aloft says so by refusing the recipient.
+   */
   private static boolean isPermanent(MessagingException failure) {
-    if (failure.getNextException() instanceof SMTPAddressFailedException recipient) {
-      return recipient.getReturnCode() >= 550;
-    }
     return failure instanceof SMTPSendFailedException content
         && !content.getCommand().startsWith("MAIL")
         && content.getReturnCode() >= 550;

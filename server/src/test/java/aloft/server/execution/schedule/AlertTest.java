@@ -122,6 +122,64 @@ class AlertTest extends WithSchedules {
   }
 
   @Test
+  void firingsThatTheServerMissedAreHeard() throws Throwable {
+    TestNote note = hourly(api.note("%md a"));
+    clock.toTheNextHour();
+    awaitHistory(note, "FINISHED");
+
+    restartServerKeepingWorkers(() -> clock.advance(Duration.ofMinutes(3 * 60 + 10)));
+
+    assertThat(Json.text(everything.await(note.id(), "MISSED").get(0), "text"))
+        .contains("2 later ones", "not running");
+  }
+
+  @Test
+  void aNoteThatCannotFollowAnotherIsHeard() {
+    TestNote load = hourly(api.note("%md load"));
+    TestNote sum =
+        hourly(failing(), Map.of("cron", "", "after", load.id(), "retries", 1, "retryDelaySeconds", 86_400));
+    clock.toTheNextHour();
+    awaitHistory(sum, "FAILED");
+
+    clock.toTheNextHour();
+
+    everything.await(sum.id(), "SKIPPED");
+    api.call("PUT", "/notebook/" + load.id() + "/rename", Map.of("name", "/~Trash/load")).body();
+    assertThat(state(sum)).startsWith("ON The note that it runs after is in the trash");
+  }
+
+  /** Returns the file of a note that has been saved with its schedule. */
+  private Path savedFileOf(TestNote note) throws Exception {
+    Path file = fileOf(note);
+    eventually().until(() -> Files.readString(file).contains(HOURLY));
+    return file;
+  }
+
+  @Test
+  void aScheduleThatStopsBecauseOfItsFileIsHeard() throws Exception {
+    TestNote damaged = hourly(api.note("%md a"));
+    TestNote gone = hourly(api.note("%md b"));
+    TestNote unscheduled = hourly(api.note("%md c"));
+    Path damagedFile = savedFileOf(damaged);
+    String whole = Files.readString(damagedFile);
+    Files.writeString(damagedFile, "<<<<<<< HEAD\n" + whole);
+    Files.delete(savedFileOf(gone));
+    Path edited = savedFileOf(unscheduled);
+    Files.writeString(edited, Files.readString(edited).replace(HOURLY, ""));
+    api.get("/notebook-repositories/reload");
+
+    clock.toTheNextHour();
+
+    everything.await(damaged.id(), "SKIPPED");
+    assertThat(api.get("/v1/schedules").toString()).contains("file cannot be read");
+    assertThat(everything.await(gone.id(), "SKIPPED").toString()).contains("no longer in the notes");
+    assertThat(everything.await(unscheduled.id(), "PAUSED").toString()).contains("was removed");
+    Files.writeString(damagedFile, whole);
+    api.get("/notebook-repositories/reload");
+    assertThat(state(damaged)).isEqualTo("ON ");
+  }
+
+  @Test
   void usersTextStaysTextAndSecretsAreMasked() {
     Map<String, String> credential =
         Map.of("entity", "db", "username", "me", "password", "hunter2!");
@@ -140,6 +198,8 @@ class AlertTest extends WithSchedules {
         .contains("&lt;!channel&gt;", "&amp; co", "password=********")
         .doesNotContain("<", "@here", "https://example", "](", "hunter2", "opensesame", "key-1234")
         .doesNotContain(WebhookReceiver.SECRET, "#token");
+    assertThat(api.get(path(note) + "/runs").at("/0/message").asString())
+        .doesNotContain("hunter2", "opensesame", "key-1234");
     assertThat(body.at("/blocks/1/text/type").asString()).isEqualTo("plain_text");
   }
 
@@ -228,7 +288,7 @@ class AlertTest extends WithSchedules {
     TestNote note =
         api.noteFor(
             api.addSetting(Map.of(), Map.of()), "%md # Größe", "set private code\nrow <b>cell");
-    hourly(note).share("readers", "ann", "bob");
+    hourly(note, Map.of("params", Map.of("apiKey", "key-1234"))).share("readers", "ann", "bob");
     assertThat(subscribe(note, "reportTo", "all").message()).contains("user's own");
     assertThat(subscribe(note, "reportTo", "eve").message()).contains("may not read");
     subscribe(note, "reportTo", "ann", "bob").body();
@@ -247,7 +307,7 @@ class AlertTest extends WithSchedules {
     assertThat(parts.getBodyPart(1).getFileName()).endsWith(".html");
     assertThat(parts.getBodyPart(1).getContent().toString())
         .contains("Größe", "draw()")
-        .doesNotContain("private code");
+        .doesNotContain("private code", "key-1234");
     everything.await(note.id());
 
     api.call("DELETE", "/v1/users/ann").body();

@@ -3,6 +3,7 @@ package aloft.server.execution.schedule;
 import static aloft.server.testing.Api.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import tools.jackson.databind.node.ObjectNode;
 import aloft.server.api.socket.Request;
 import aloft.server.platform.Json;
 import aloft.server.testing.Api;
@@ -131,6 +132,17 @@ class JobTest extends WithSchedules {
               assertThat(reply.status() + " " + reply.message()).startsWith("400").contains(cause);
             });
     assertThat(api.call("GET", path(note)).status()).isEqualTo(404);
+  }
+
+  @Test
+  void aReplyThatIsSentBackWholeLosesNothing() {
+    TestNote note = hourly(api.note("%md a"), Map.of("limitSeconds", 60, "retries", 2));
+    ObjectNode reply = (ObjectNode) api.get(path(note));
+
+    assertThat(api.call("PUT", path(note), reply).body()).isEqualTo(reply);
+    assertThat(api.call("PUT", path(note), reply.put("cron", "0 5 * * * ?")).body().path("timing"))
+        .isEqualTo(reply.withObject("timing").put("cron", "0 5 * * * ?"));
+    assertThat(api.call("PUT", path(note), reply.put("retries", 3)).message()).contains("differ");
   }
 
   @Test

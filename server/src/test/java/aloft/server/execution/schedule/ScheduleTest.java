@@ -28,12 +28,6 @@ class ScheduleTest extends WithSchedules {
     return api.get(path(note) + "/runs/" + Json.text(run, "id") + "/note");
   }
 
-  private Path fileOf(TestNote note) throws Exception {
-    try (Stream<Path> files = Files.walk(folder.resolve("data/notebook"))) {
-      return files.filter(file -> file.toString().endsWith(note.id() + ".zpln")).findAny().get();
-    }
-  }
-
   @Test
   void aCopyOfTheFileGetsNeitherTheRightsNorTheSchedule() throws Throwable {
     Api cat = api.addUser("cat");

@@ -3,6 +3,9 @@ package aloft.server.execution.schedule;
 import static aloft.server.testing.Api.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import aloft.server.platform.Json;
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
@@ -45,6 +48,12 @@ abstract class WithSchedules extends WithServer {
     Map<String, Object> timing = new HashMap<>(Map.of("cron", HOURLY, "zone", "UTC"));
     timing.putAll(more);
     return note.api().call("PUT", path(note), timing);
+  }
+
+  Path fileOf(TestNote note) throws Exception {
+    try (Stream<Path> files = Files.walk(folder.resolve("data/notebook"))) {
+      return files.filter(file -> file.toString().endsWith(note.id() + ".zpln")).findAny().get();
+    }
   }
 
   String state(TestNote note) {

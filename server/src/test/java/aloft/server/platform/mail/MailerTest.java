@@ -2,7 +2,14 @@ package aloft.server.platform.mail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import aloft.server.platform.DeliveryFailure;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.ServerSocket;
 import aloft.server.platform.config.Configuration;
 import aloft.server.platform.config.Option;
 import aloft.server.testing.Certificate;
@@ -30,7 +37,9 @@ class MailerTest {
 
   @AfterEach
   void stopSmtp() {
-    smtp.stop();
+    if (smtp != null) {
+      smtp.stop();
+    }
   }
 
   private static Mailer mailer(int port, Map<Option, String> more) throws IOException {
@@ -53,6 +62,24 @@ class MailerTest {
         .hasMessageContaining("starttls, tls or none");
     assertThatThrownBy(() -> mailer(port, Map.of(Option.MAIL_FROM, "")))
         .hasMessageContaining("mail.from");
+  }
+
+  @Test
+  void aRefusalToRelayIsNotPermanent() throws Exception {
+    try (ServerSocket relay = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      Mailer mailer = mailer(relay.getLocalPort(), Map.of(Option.MAIL_SECURITY, "none"));
+      CompletableFuture<DeliveryFailure> refusal =
+          CompletableFuture.supplyAsync(
+              () -> catchThrowableOfType(DeliveryFailure.class, () -> mailer.send(MAIL)));
+      try (Socket client = relay.accept()) {
+        // These are the greeting and the replies to EHLO, MAIL, RCPT, RSET and QUIT.
+        String replies = "220 a\n250 b\n250 c\n554 5.7.1 Relay access denied\n250 d\n221 e\n";
+        client.getOutputStream().write(replies.replace("\n", "\r\n").getBytes(StandardCharsets.US_ASCII));
+
+        assertThat(refusal.get()).hasMessageContaining("Relay access denied");
+        assertThat(refusal.get().permanent).isFalse();
+      }
+    }
   }
 
   @Test
