@@ -2,6 +2,7 @@ package aloft.server.execution.schedule;
 
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
+import java.util.Set;
 import aloft.server.notes.format.FormsJson;
 import aloft.server.notes.model.AllAnswers;
 import aloft.server.notes.model.Note;
@@ -95,6 +96,12 @@ public record RunInput(
   /** The scheduled time, as the note is given it. */
   String timeAsText() {
     return format(TIME, local(scheduledAt, zone));
+  }
+
+  /** Refuses a note that would silently miss one of these values. */
+  void checkReaches(Note note) {
+    ShellParameters.check(note, params.keySet());
+    ShellParameters.check(note, Set.of(TIME, DATE));
   }
 
   /** Returns the copy of the note to run. */

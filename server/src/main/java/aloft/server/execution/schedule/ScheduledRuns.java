@@ -5,6 +5,7 @@ import static aloft.server.platform.ApiException.Reason.NOTE_ALREADY_RUNNING;
 import static aloft.server.platform.ApiException.Reason.SERVER_STOPPING;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import aloft.server.platform.ApiException;
 import aloft.server.execution.paragraph.Params;
 import aloft.server.execution.run.IsolatedRun;
 import aloft.server.execution.run.RunService;
@@ -89,6 +90,11 @@ final class ScheduledRuns {
     } else if (!isRetry && !entry.byHand() && !waiting.isEmpty()) {
       throw NOTE_ALREADY_RUNNING.because("The note's previous run is waiting for its retry.");
     }
+    try {
+      entry.input().checkReaches(note);
+    } catch (ApiException refused) {
+      return failWithoutRunning(noteId, entry, refused.getMessage());
+    }
     Note filled = entry.input().filledInto(note);
     ActiveRun one = new ActiveRun(entry, runner.runIsolated(entry.user(), filled, Params.NONE));
     active.put(noteId, one);
@@ -101,6 +107,13 @@ final class ScheduledRuns {
         one.run.ended.whenCompleteAsync(
             (outcome, failure) -> finish(noteId, one), Threads.BACKGROUND);
     return entry;
+  }
+
+  private ScheduledRun failWithoutRunning(NoteId noteId, ScheduledRun entry, String reason) {
+    history.add(noteId, entry);
+    ScheduledRun failed = conclude(noteId, entry.ended(Verdict.FAILED, alarm.now(), reason));
+    Threads.BACKGROUND.execute(() -> onEnd.accept(noteId, failed));
+    return failed;
   }
 
   private void finish(NoteId noteId, ActiveRun one) {

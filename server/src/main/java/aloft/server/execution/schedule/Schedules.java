@@ -127,6 +127,7 @@ public final class Schedules implements AutoCloseable {
     policy.check(owner.summary().path());
     long next = upcoming(timing).stream().findFirst().orElse(0L);
     ScheduleRules.refusePasswords(owner.note(), timing.params().keySet());
+    RunInput.of(next, timing.zone(), timing.params(), false).checkReaches(owner.note());
     synchronized (setLock) {
       rules.checkAfter(noteId, timing, user);
       synchronized (owner) {

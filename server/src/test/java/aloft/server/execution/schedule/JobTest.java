@@ -146,6 +146,30 @@ class JobTest extends WithSchedules {
   }
 
   @Test
+  void aShellParagraphThatWouldMissAParameterIsRefused() {
+    Map<String, ?> day = Map.of("params", Map.of("day", "{{scheduledDate}}"));
+    for (String code : List.of("%sh ls /stage/day=${day}", "%sh\necho day=${scheduledDate}")) {
+      assertThat(trySetting(api.note(code), day).message()).contains("%sh(form=simple)");
+    }
+    for (String code :
+        List.of(
+            "%sh(form=simple) ls ${day}",
+            "%sh day=1; ls ${day}",
+            "%sh\nset -e\nexport day=1\nls ${day}",
+            "%sh for day in 1 2; do ls ${day}; done",
+            "%sh ls ${HOME}")) {
+      TestNote accepted = api.note(code);
+      assertThat(trySetting(accepted, day).status()).as(code).isEqualTo(200);
+      api.call("DELETE", path(accepted)).body();
+    }
+
+    TestNote edited = hourly(api.note("%md a"), day);
+    edited.write(0, "%sh ls ${day}");
+    clock.toTheNextHour();
+    assertThat(awaitHistory(edited, "FAILED").at("/0/message").asString()).contains("'day'");
+  }
+
+  @Test
   void retriesWaitOutlastARestartAndKeepOtherFiringsAway() throws Exception {
     TestNote note = hourly(failing(), Map.of("retries", 2, "retryDelaySeconds", 4000));
     clock.toTheNextHour();
