@@ -10,7 +10,6 @@ import static io.javalin.http.HandlerType.GET;
 import static io.javalin.http.HandlerType.POST;
 import static io.javalin.http.HandlerType.PUT;
 
-import tools.jackson.databind.node.ObjectNode;
 import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.Routes;
@@ -28,6 +27,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The calls about schedules and their runs. */
 public record ScheduleRoutes(Notebook notebook, Schedules schedules, Tables tables) {

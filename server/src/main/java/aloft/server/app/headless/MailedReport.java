@@ -3,18 +3,16 @@ package aloft.server.app.headless;
 import static aloft.server.app.headless.HtmlPage.escaped;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.HashMap;
-import java.util.Map;
-import aloft.server.execution.setting.Secrets;
-import aloft.server.notes.model.Forms;
-import aloft.server.notes.model.AllAnswers;
-import aloft.server.notes.model.Answer;
 import aloft.api.Table;
 import aloft.server.execution.alert.Alert;
 import aloft.server.execution.alert.ReportMails;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.execution.schedule.RunHistory;
+import aloft.server.execution.setting.Secrets;
 import aloft.server.notes.markdown.SafeHtml;
+import aloft.server.notes.model.AllAnswers;
+import aloft.server.notes.model.Answer;
+import aloft.server.notes.model.Forms;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.Output;
 import aloft.server.notes.model.Paragraph;
@@ -24,7 +22,9 @@ import aloft.server.platform.mail.Mail;
 import aloft.server.results.table.Tables;
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /**

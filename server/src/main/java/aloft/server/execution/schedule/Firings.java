@@ -136,7 +136,8 @@ final class Firings {
     } catch (ApiException refused) {
       ScheduledRun skipped = skippedEntry(schedule, scheduledAt, refused.getMessage());
       boolean passing =
-          !follows && (refused.reason() == NOTE_ALREADY_RUNNING || refused.reason() == SERVER_STOPPING);
+          !follows
+              && (refused.reason() == NOTE_ALREADY_RUNNING || refused.reason() == SERVER_STOPPING);
       // A schedule that has been paused for this has an alert of its own.
       if (history.add(noteId, skipped)
           && !passing
@@ -186,7 +187,8 @@ final class Firings {
         .ifPresent(
             schedule ->
                 schedulable(follower)
-                    .ifPresent(owner -> fireOrSkip(owner, schedule, run.input().scheduledAt(), true)));
+                    .ifPresent(
+                        owner -> fireOrSkip(owner, schedule, run.input().scheduledAt(), true)));
   }
 
   private void armRetry(NoteId noteId, ScheduledRun run) {

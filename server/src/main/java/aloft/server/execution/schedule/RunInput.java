@@ -2,7 +2,6 @@ package aloft.server.execution.schedule;
 
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
-import java.util.Set;
 import aloft.server.notes.format.FormsJson;
 import aloft.server.notes.model.AllAnswers;
 import aloft.server.notes.model.Note;
@@ -13,6 +12,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;

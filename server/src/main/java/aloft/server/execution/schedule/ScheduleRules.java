@@ -2,13 +2,13 @@ package aloft.server.execution.schedule;
 
 import static aloft.server.platform.ApiException.Reason.BAD_REQUEST;
 
-import aloft.server.notes.model.NoteSummary;
 import aloft.server.access.auth.Level;
 import aloft.server.access.auth.Permissions;
 import aloft.server.notes.model.AllAnswers;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
+import aloft.server.notes.model.NoteSummary;
 import aloft.server.notes.model.Timing;
 import aloft.server.notes.notebook.Notebook;
 import java.util.HashSet;
@@ -95,7 +95,10 @@ record ScheduleRules(
     } else if (!note.damage().isEmpty()) {
       return "Its firings are skipped while the note's file cannot be read.";
     } else if (timing.cron().isEmpty()
-        && notebook.find(new NoteId(timing.after())).filter(owner -> !owner.summary().path().isInTrash()).isEmpty()) {
+        && notebook
+            .find(new NoteId(timing.after()))
+            .filter(owner -> !owner.summary().path().isInTrash())
+            .isEmpty()) {
       return "The note that it runs after is in the trash, or its file is gone.";
     }
     return "";

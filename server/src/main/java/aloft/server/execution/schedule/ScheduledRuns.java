@@ -5,13 +5,13 @@ import static aloft.server.platform.ApiException.Reason.NOTE_ALREADY_RUNNING;
 import static aloft.server.platform.ApiException.Reason.SERVER_STOPPING;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import aloft.server.platform.ApiException;
 import aloft.server.execution.paragraph.Params;
 import aloft.server.execution.run.IsolatedRun;
 import aloft.server.execution.run.RunService;
 import aloft.server.execution.schedule.ScheduledRun.Verdict;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.model.NoteId;
+import aloft.server.platform.ApiException;
 import aloft.server.platform.Threads;
 import java.util.List;
 import java.util.Map;

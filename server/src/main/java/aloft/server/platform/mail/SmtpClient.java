@@ -47,8 +47,8 @@ record SmtpClient(Configuration configuration, String security, int port) {
   }
 
   /**
-   * Only refused content is. An admin can correct a login, a sender or an address, and a server that
-   * does not relay for Aloft says so by refusing the recipient.
+   * Only refused content is. An admin can correct a login, a sender or an address, and a server
+   * that does not relay for Aloft says so by refusing the recipient.
    */
   private static boolean isPermanent(MessagingException failure) {
     return failure instanceof SMTPSendFailedException content

@@ -137,7 +137,9 @@ class AlertTest extends WithSchedules {
   void aNoteThatCannotFollowAnotherIsHeard() {
     TestNote load = hourly(api.note("%md load"));
     TestNote sum =
-        hourly(failing(), Map.of("cron", "", "after", load.id(), "retries", 1, "retryDelaySeconds", 86_400));
+        hourly(
+            failing(),
+            Map.of("cron", "", "after", load.id(), "retries", 1, "retryDelaySeconds", 86_400));
     clock.toTheNextHour();
     awaitHistory(sum, "FAILED");
 
@@ -172,7 +174,8 @@ class AlertTest extends WithSchedules {
 
     everything.await(damaged.id(), "SKIPPED");
     assertThat(api.get("/v1/schedules").toString()).contains("file cannot be read");
-    assertThat(everything.await(gone.id(), "SKIPPED").toString()).contains("no longer in the notes");
+    assertThat(everything.await(gone.id(), "SKIPPED").toString())
+        .contains("no longer in the notes");
     assertThat(everything.await(unscheduled.id(), "PAUSED").toString()).contains("was removed");
     Files.writeString(damagedFile, whole);
     api.get("/notebook-repositories/reload");

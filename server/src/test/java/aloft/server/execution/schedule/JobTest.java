@@ -3,7 +3,6 @@ package aloft.server.execution.schedule;
 import static aloft.server.testing.Api.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import tools.jackson.databind.node.ObjectNode;
 import aloft.server.api.socket.Request;
 import aloft.server.platform.Json;
 import aloft.server.testing.Api;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Parameters, retries, notes that follow others, and repeated runs. */
 class JobTest extends WithSchedules {

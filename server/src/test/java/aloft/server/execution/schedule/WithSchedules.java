@@ -3,15 +3,15 @@ package aloft.server.execution.schedule;
 import static aloft.server.testing.Api.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import aloft.server.platform.Json;
 import aloft.server.testing.Api;
 import aloft.server.testing.Api.TestNote;
 import aloft.server.testing.WithServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import tools.jackson.databind.JsonNode;
 

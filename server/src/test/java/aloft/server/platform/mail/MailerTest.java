@@ -5,11 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import aloft.server.platform.DeliveryFailure;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.CompletableFuture;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.net.ServerSocket;
 import aloft.server.platform.config.Configuration;
 import aloft.server.platform.config.Option;
 import aloft.server.testing.Certificate;
@@ -17,9 +12,14 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,9 @@ class MailerTest {
       try (Socket client = relay.accept()) {
         // These are the greeting and the replies to EHLO, MAIL, RCPT, RSET and QUIT.
         String replies = "220 a\n250 b\n250 c\n554 5.7.1 Relay access denied\n250 d\n221 e\n";
-        client.getOutputStream().write(replies.replace("\n", "\r\n").getBytes(StandardCharsets.US_ASCII));
+        client
+            .getOutputStream()
+            .write(replies.replace("\n", "\r\n").getBytes(StandardCharsets.US_ASCII));
 
         assertThat(refusal.get()).hasMessageContaining("Relay access denied");
         assertThat(refusal.get().permanent).isFalse();
