@@ -77,8 +77,11 @@ class DataFilesTest extends WithSpark {
         "Umsätze 2025.CSV",
         "\uFEFFSales in spring;;;\r\n\r\nzip;price;day;remark\r\n"
             + "01067;1,5;31.03.2025;\"two\nlines; \"\"quoted\"\"\"\r\n80331;-20,25;01.04.2025;NA\r\n;;;\r\n",
-        "zip\tprice\tday\tremark\n01067\t1.5\t2025-03-31\ttwo lines; \"quoted\"\n"
-            + "80331\t-20.25\t2025-04-01\tNA\n");
+        """
+        zip\tprice\tday\tremark
+        01067\t1.5\t2025-03-31\ttwo lines; "quoted"
+        80331\t-20.25\t2025-04-01\tNA
+        """);
   }
 
   @Test

@@ -72,7 +72,8 @@ public final class Alerts implements AutoCloseable {
     for (String name : wanted.reportTo()) {
       if (before.reportTo().contains(name)) {
         continue;
-      } else if (chosen(name).user().isEmpty()) {
+      }
+      if (chosen(name).user().isEmpty()) {
         throw BAD_REQUEST.because(
             "A report goes only to a user's own mail address, and '%s' is not one."
                 .formatted(name));

@@ -37,6 +37,7 @@ record GitCommand(Path top, String user) {
           "-c",
           "commit.gpgSign=false");
 
+  @SuppressWarnings("ArrayRecordComponent") // Results are never compared.
   record Result(int status, byte[] output, String errors) {
     boolean succeeded() {
       return status == 0;

@@ -66,7 +66,7 @@ class MailerTest {
 
   @Test
   void aRefusalToRelayIsNotPermanent() throws Exception {
-    try (ServerSocket relay = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket relay = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Mailer mailer = mailer(relay.getLocalPort(), Map.of(Option.MAIL_SECURITY, "none"));
       CompletableFuture<DeliveryFailure> refusal =
           CompletableFuture.supplyAsync(
