@@ -50,9 +50,9 @@ class DataFilesTest extends WithSpark {
     return api.call("POST", "/v1/notes/" + note.id() + "/file-reader", Map.of("path", name));
   }
 
-  /** Without Scala's echo of the variable. */
+  /** Without Scala's echo of the variable, or R's first notice. */
   private String tableOf(String code) {
-    return note.run(code).replaceAll("(?m)^\\w+: org.apache.*\n", "");
+    return note.run(code).replaceAll("(?m)^(\\w+: org.apache|This R runs without).*\n", "");
   }
 
   private void assertAllRead(List<String> languages, String name, String table) {
@@ -61,7 +61,7 @@ class DataFilesTest extends WithSpark {
       String code = reader(language, name).body().path("text").asString();
       // pandas has no date without a time, and R no time without a zone.
       String shown = tableOf(code).replace(" 00:00:00", "").replace("+00:00", "");
-      softly.assertThat(shown).as(code).endsWith(table);
+      softly.assertThat(shown).as(code).isEqualTo(table);
     }
     softly.assertAll();
   }
@@ -122,22 +122,67 @@ class DataFilesTest extends WithSpark {
     assertAllRead(LANGUAGES.subList(0, 5), "written.parquet", "a\tb\n7\tx\n");
   }
 
-  @Test
-  void aWorkbook() throws IOException {
+  private static byte[] workbook(double price) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Workbook book = new Workbook(bytes, "test", "1.0")) {
       Worksheet sheet = book.newWorksheet("Sales");
       sheet.value(0, 1, "A title");
       sheet.value(2, 1, "zip");
       sheet.value(2, 2, "day");
-      sheet.value(2, 3, "price");
+      sheet.value(2, 3, "price_x0021_");
       sheet.value(3, 1, "007");
       sheet.value(3, 2, LocalDate.of(2025, 3, 4));
       sheet.style(3, 2).format("dd/mm/yyyy").set();
-      sheet.value(3, 3, 0.1);
+      sheet.value(3, 3, price);
+      sheet.style(3, 3).format("_-* #,##0.00 _D_M_-").set();
     }
-    upload("book.xlsx", bytes.toByteArray());
-    assertAllRead(List.of("sql", "python"), "book.xlsx", "zip\tday\tprice\n007\t2025-03-04\t0.1\n");
+    return bytes.toByteArray();
+  }
+
+  @Test
+  void aWorkbook() throws IOException {
+    upload("book.xlsx", workbook(0.1));
+    assertAllRead(
+        List.of("sql", "python"), "book.xlsx", "zip\tday\tprice!\n007\t2025-03-04\t0.1\n");
+  }
+
+  @Test
+  void aWorkbooksCopyFollowsItUnlessItWasEdited() throws IOException {
+    upload("monthly.xlsx", workbook(1.5));
+    String code = reader("jdbc", "monthly.xlsx").body().path("text").asString();
+    upload("monthly.xlsx", workbook(2.5));
+    assertThat(tableOf(code)).endsWith("\t2.5\n");
+    api.call("PATCH", "/v1/files/monthly.xlsx", Map.of("readers", List.of("*"))).body();
+    assertThat(api.addUser("colleague").download("/v1/files/monthly.xlsx.csv")).contains("2.5");
+
+    upload("monthly.xlsx", "not a workbook".getBytes(UTF_8));
+    assertThat(tableOf(code)).contains("no such file");
+    upload("monthly.xlsx.csv", "edited".getBytes(UTF_8));
+    upload("monthly.xlsx", workbook(3.5));
+    assertThat(api.download("/v1/files/monthly.xlsx.csv")).isEqualTo("edited");
+  }
+
+  @Test
+  void rowsThatEndWithADelimiterOrHaveSpacesBeforeQuotes() {
+    assertAllRead("trailing.csv", "a,b\n1,2,\n3,4,\n", "a\tb\n1\t2\n3\t4\n");
+    upload("spaced.csv", "a, b\np, \"x, y\"\nq, \"z\"\n".getBytes(UTF_8));
+    assertAllRead(List.of("sql", "python", "jdbc"), "spaced.csv", "a\tb\np\tx, y\nq\tz\n");
+  }
+
+  @Test
+  void oneColumnWithDecimalCommas() {
+    upload("amounts.csv", "amount\n1,5\n2,25\n".getBytes(UTF_8));
+    assertAllRead(List.of("jdbc"), "amounts.csv", "amount\n1.5\n2.25\n");
+  }
+
+  @Test
+  void largeIntegersAndTextsThatLookLikeDatesAreKept() {
+    String json = "[{\"a\": 9007199254740993, \"b\": \"01-02-03\"}, {\"b\": \"1-2-3\"}]";
+    String table = "a\tb\n9007199254740993\t01-02-03\nnull\t1-2-3\n";
+    upload("exact.json", json.getBytes(UTF_8));
+    assertAllRead(List.of("python", "jdbc"), "exact.json", table);
+    note.run("%jdbc COPY exact_data TO 'files/exact.parquet'");
+    assertAllRead(List.of("python"), "exact.parquet", table);
   }
 
   @Test
@@ -145,6 +190,8 @@ class DataFilesTest extends WithSpark {
     upload("ragged.csv", "a,b,c\n1,2,3\n4,5\n6,7,8,9\n".getBytes(UTF_8));
     upload("fake.parquet", "a,b".getBytes(UTF_8));
     assertThat(reader("sql", "ragged.csv").message()).contains("same number of fields");
+    upload("jq.json", "{\n\"a\": 1\n}\n{\n\"a\": 2\n}\n".getBytes(UTF_8));
+    assertThat(reader("sql", "jq.json").message()).contains("jq -c");
     assertThat(reader("sql", "fake.parquet").message()).contains("not a Parquet file");
   }
 

@@ -16,6 +16,7 @@ import aloft.server.api.http.BodyFields;
 import aloft.server.api.http.Call;
 import aloft.server.api.http.DownloadLinks;
 import aloft.server.api.http.Routes;
+import aloft.server.api.service.DataCopies;
 import aloft.server.api.service.DataParagraphs;
 import aloft.server.api.service.Services;
 import aloft.server.notes.model.Note;
@@ -157,6 +158,8 @@ public record UploadRoutes(Services services, DownloadLinks links) {
         "*".equals(request.header("If-None-Match"))
             ? Uploads.IfExists.REFUSE
             : Uploads.IfExists.REPLACE;
+    DataCopies copies = new DataCopies(uploads(), call.user());
+    Optional<UploadPath> copy = copies.of(pathOf(call));
     StoredFile stored =
         uploads()
             .put(
@@ -168,6 +171,9 @@ public record UploadRoutes(Services services, DownloadLinks links) {
                 // A proxy that compresses a reply marks its ETag as weak.
                 Optional.ofNullable(request.header("If-Match"))
                     .map(tag -> tag.replaceFirst("^W/", "")));
+    if (copy.isPresent() && stored.path().equals(pathOf(call))) {
+      copies.renew(stored.path(), copy.get());
+    }
     request.header("ETag", stored.version());
     return describe(call.user(), stored);
   }
@@ -183,7 +189,11 @@ public record UploadRoutes(Services services, DownloadLinks links) {
     } else if (body.has("path")) {
       return describe(call.user(), uploads().move(call.user(), pathOf(call), pathInBody(call)));
     }
-    uploads().share(call.user(), pathOf(call), Call.texts(body, "readers"));
+    List<String> readers = Call.texts(body, "readers");
+    uploads().share(call.user(), pathOf(call), readers);
+    new DataCopies(uploads(), call.user())
+        .of(pathOf(call))
+        .ifPresent(copy -> uploads().share(call.user(), copy, readers));
     return describe(call.user(), uploads().get(call.user(), pathOf(call)));
   }
 

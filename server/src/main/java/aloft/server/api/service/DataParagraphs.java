@@ -16,10 +16,7 @@ import aloft.server.platform.ApiException;
 import aloft.server.results.datafile.DataFiles;
 import aloft.server.results.datafile.FileLayout;
 import aloft.server.results.datafile.ReaderCode;
-import aloft.server.results.datafile.WorkbookSheet;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -30,23 +27,17 @@ import java.util.stream.Stream;
 public record DataParagraphs(Services services, String user) {
   private record ReaderChoice(String prefix, ReaderCode code) {}
 
-  private interface Conversion {
-    void save(Path source, Path target) throws IOException;
-  }
-
   public String textFor(Note note, UploadPath uploaded) throws IOException {
     services.uploads().get(user, uploaded);
     ReaderChoice choice = languageOf(note);
     UploadPath path;
     FileLayout layout;
     try {
-      path =
-          uploaded.extension().equals("xlsx")
-              ? convert(uploaded, ".csv", WorkbookSheet::saveAsCsv)
-              : uploaded;
+      DataCopies copies = new DataCopies(services.uploads(), user);
+      path = uploaded.extension().equals("xlsx") ? copies.make(uploaded) : uploaded;
       layout = layoutOf(path);
       if (needsUtf8Copy(choice.code, layout, path)) {
-        path = convert(path, ".utf8." + path.extension(), DataFiles::saveAsUtf8);
+        path = copies.make(path);
         layout = layoutOf(path);
       }
     } catch (ApiException unfit) {
@@ -72,23 +63,6 @@ public record DataParagraphs(Services services, String user) {
     try (Uploads.OpenFile open = services.uploads().open(user, path);
         StagedFile scratch = services.uploads().stage()) {
       return DataFiles.layoutOf(path.extension(), open.channel(), scratch.file);
-    }
-  }
-
-  /** The copy goes beside the original, unless that is in someone else's folder. */
-  private UploadPath convert(UploadPath path, String suffix, Conversion conversion)
-      throws IOException {
-    Uploads uploads = services.uploads();
-    try (Uploads.OpenFile open = uploads.open(user, path);
-        StagedFile original = uploads.stage();
-        StagedFile csv = uploads.stage()) {
-      original.receive(Channels.newInputStream(open.channel()), open.file().size());
-      conversion.save(original.file, csv.file);
-      String name = uploads.rights.mayChange(user, path) ? path.value() : path.name();
-      return uploads
-          .install(
-              user, UploadPath.parse(name + suffix), csv, Uploads.IfExists.RENAME, Optional.empty())
-          .path();
     }
   }
 

@@ -40,6 +40,7 @@ record MissingFileAdvice(Uploads uploads, String user) {
         uploads.readableBy(user).stream()
             .map(StoredFile::path)
             .filter(each -> rest.startsWith(each.value()))
+            .filter(each -> !rest.substring(each.value().length()).matches("\\.?[\\w-].*"))
             .findFirst();
     String scheme = path.group("scheme");
     String advice;

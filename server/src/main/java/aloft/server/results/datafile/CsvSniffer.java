@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -71,6 +72,8 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
       columns.add(new CsvColumn(name, fits ? spelling.type : CsvType.VARCHAR));
     }
     String emptyRows = "SELECT count(*) > 0 FROM %s WHERE COLUMNS(*) IS NULL".formatted(source);
+    Pattern spaceBeforeQuote =
+        Pattern.compile("^[^\"]*" + Pattern.quote(sniffed.delimiter) + " \"");
     return new CsvLayout(
         sample.encoding(),
         sniffed.delimiter,
@@ -82,31 +85,29 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
         columns,
         comma,
         dateFormat,
-        spellings.stream().anyMatch(each -> each.padded && each.type != CsvType.VARCHAR),
+        spellings.stream().anyMatch(each -> each.padded && each.type != CsvType.VARCHAR)
+            || sample.firstLines().stream().anyMatch(spaceBeforeQuote.asPredicate()),
+        CsvHeading.of(sample.firstLines(), sniffed.delimiter)
+            .hasTrailingDelimiter(sniffed.skip, columns.size()),
         Boolean.parseBoolean(database.one(emptyRows).get(0)));
   }
 
-  /**
-   * The sniffer skips a title that has fewer fields than the rows. A spreadsheet pads its title
-   * with delimiters, so that one is found here.
-   */
+  /** The sniffer itself skips a title that has fewer fields than the rows. */
   private Sniffed sniffPastTitle() {
-    Sniffed sniffed = sniff("");
-    String delimiter = Pattern.quote(sniffed.delimiter);
-    Pattern padded =
-        Pattern.compile("(\"(?:[^\"]|\"\")*+\"|[^%1$s]*+)(%1$s)*+\\s*".formatted(delimiter));
     List<String> lines = sample.firstLines();
-    int skip = sniffed.skip;
-    while (skip < lines.size() && padded.matcher(lines.get(skip)).matches()) {
-      skip++;
+    // The sniffer would take this one column's name for a title, and split its numbers.
+    if (lines.size() > 1
+        && lines.get(0).matches("[^,;\t|]*\\p{L}[^,;\t|]*")
+        && lines.stream().skip(1).allMatch(line -> line.matches("(-?\\d+(,\\d+)?)?"))
+        && lines.stream().anyMatch(line -> line.contains(","))) {
+      return sniff(", header = true, skip = 0, delim = '\t'");
     }
-    if (sniffed.names.size() > 1 && skip > sniffed.skip && skip < lines.size() - 1) {
-      Pattern value = Pattern.compile("(^|%1$s)\"?[\\d.,+-]+\"?(%1$s|$)".formatted(delimiter));
-      // A header may have numbers, such as years. With two columns, that is more likely a row.
-      if (!value.matcher(lines.get(sniffed.names.size() > 2 ? skip - 1 : skip)).find()) {
-        return sniff(
-            ", header = true, skip = %d, delim = %s".formatted(skip, text(sniffed.delimiter)));
-      }
+    Sniffed sniffed = sniff("");
+    OptionalInt header = CsvHeading.of(lines, sniffed.delimiter).find(sniffed.skip);
+    if (sniffed.names.size() > 1 && header.isPresent()) {
+      return sniff(
+          ", header = true, skip = %d, delim = %s"
+              .formatted(header.getAsInt(), text(sniffed.delimiter)));
     }
     checkNoRowsSkipped(sniffed);
     return sniffed;

@@ -82,13 +82,21 @@ public final class DataFiles {
         || (marked == TextEncoding.UTF_8_WITH_BOM && language == ReaderCode.DUCKDB);
   }
 
-  /** Copies a file that has a byte-order mark or is in Windows-1252. */
+  /** Copies a file in any of the known encodings. */
   public static void saveAsUtf8(Path source, Path target) throws IOException {
-    try (FileChannel content = FileChannel.open(source);
-        Writer out = Files.newBufferedWriter(target)) {
-      TextEncoding marked = CsvSample.markedEncoding(content);
-      CsvSample.reader(content, marked == TextEncoding.UTF_8 ? TextEncoding.WINDOWS_1252 : marked)
-          .transferTo(out);
+    try (FileChannel content = FileChannel.open(source)) {
+      try {
+        saveAsUtf8(content, CsvSample.markedEncoding(content), target);
+      } catch (CharacterCodingException notUnicode) {
+        saveAsUtf8(content, TextEncoding.WINDOWS_1252, target);
+      }
+    }
+  }
+
+  private static void saveAsUtf8(FileChannel content, TextEncoding encoding, Path target)
+      throws IOException {
+    try (Writer out = Files.newBufferedWriter(target)) {
+      CsvSample.reader(content, encoding).transferTo(out);
     }
   }
 
@@ -111,7 +119,10 @@ public final class DataFiles {
       }
       int line = parser.currentLocation().getLineNr();
       parser.skipChildren();
-      return parser.currentLocation().getLineNr() == line ? JsonLayout.LINES : JsonLayout.OBJECT;
+      if (parser.currentLocation().getLineNr() == line) {
+        return JsonLayout.LINES;
+      }
+      return parser.nextToken() == null ? JsonLayout.OBJECT : JsonLayout.OBJECTS;
     } catch (JacksonException invalid) {
       throw UNPROCESSABLE_CONTENT.because("It is not JSON. " + invalid.getOriginalMessage());
     }

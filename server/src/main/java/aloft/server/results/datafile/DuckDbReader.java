@@ -20,7 +20,8 @@ final class DuckDbReader {
     if (layout instanceof CsvLayout csv) {
       source = csv(file, csv);
     } else if (layout instanceof JsonLayout) {
-      source = "read_json(" + file + ")";
+      // Otherwise DuckDB guesses a date in a text such as 01-02-03.
+      source = "read_json(" + file + ", dateformat = 'none')";
     } else {
       source = "read_parquet(" + file + ")";
     }

@@ -9,8 +9,10 @@ public sealed interface FileLayout {
   enum JsonLayout implements FileLayout {
     ARRAY,
     LINES,
-    /** One object, or several that each take more than a line. */
-    OBJECT
+    /** One object that takes more than a line. */
+    OBJECT,
+    /** Several such, as jq prints them. */
+    OBJECTS
   }
 
   enum TextEncoding {
@@ -40,7 +42,8 @@ public sealed interface FileLayout {
    * @param skippedLines those before the header, or before the data if there is no header
    * @param blankLines how many of the skipped lines are blank, since Spark does not count those
    * @param dateFormat as strptime takes it
-   * @param padded whether some values that are not text have spaces around them
+   * @param padded whether some values that are quoted or are not text have spaces around them
+   * @param trailingDelimiter whether rows end with a delimiter that no column follows
    * @param emptyRows whether some rows have only delimiters, as a spreadsheet's unused rows do
    */
   record CsvLayout(
@@ -55,6 +58,7 @@ public sealed interface FileLayout {
       boolean decimalComma,
       String dateFormat,
       boolean padded,
+      boolean trailingDelimiter,
       boolean emptyRows)
       implements FileLayout {
     static final String ISO_DATE = "%Y-%m-%d";

@@ -22,28 +22,32 @@ final class PandasReader {
     String read;
     if (layout instanceof CsvLayout csv) {
       read = csv(name, file, csv);
-    } else if (layout == JsonLayout.OBJECT) {
-      read =
-          "pd.DataFrame([pd.read_json(%s, typ=\"series\", dtype=False, convert_dates=False, encoding=\"utf-8-sig\")])"
-              .formatted(file);
     } else if (layout instanceof JsonLayout json) {
-      // Without these options pandas would turn "007" into 7, and round some numbers.
-      List<String> arguments =
-          new ArrayList<>(
-              List.of(
-                  file,
-                  "dtype=False",
-                  "convert_dates=False",
-                  "precise_float=True",
-                  "encoding=\"utf-8-sig\""));
-      if (json == JsonLayout.LINES) {
-        arguments.add(1, "lines=True");
-      }
-      read = listed("pd.read_json(", arguments, ")", INDENT);
+      return json(name, file, json);
     } else {
-      read = "pd.read_parquet(" + file + ")";
+      // Otherwise a gap would turn a column's integers into floats, and round the large ones.
+      read = "pd.read_parquet(" + file + ", dtype_backend=\"numpy_nullable\")";
     }
     return "import pandas as pd\n\n%s = %s\nz.show(%1$s)".formatted(name, read);
+  }
+
+  /** pandas' own reader rounds large integers in a column that has a gap. */
+  private static String json(String name, String file, JsonLayout layout) {
+    String rows =
+        switch (layout) {
+          case ARRAY -> "json.load(file)";
+          case LINES -> "[json.loads(line) for line in file if line.strip()]";
+          case OBJECT, OBJECTS -> "[json.load(file)]";
+        };
+    return """
+        import json
+        import pandas as pd
+
+        with open(%s, encoding="utf-8-sig") as file:
+            %s = pd.DataFrame(%s, dtype=object)
+        %2$s = %2$s.apply(lambda column: pd.array(column.to_numpy()))
+        z.show(%2$s)"""
+        .formatted(file, name, rows);
   }
 
   private static String csv(String name, String file, CsvLayout csv) {
@@ -68,6 +72,10 @@ final class PandasReader {
     }
     if (csv.padded()) {
       arguments.add("skipinitialspace=True");
+    }
+    if (csv.trailingDelimiter()) {
+      // Otherwise the first column would be the index, and the others would move left.
+      arguments.add("index_col=False");
     }
     arguments.add(csv.header() ? "header=0" : "header=None");
     arguments.add("names=[" + literals(csv.names()) + "]");

@@ -38,7 +38,9 @@ final class RReader {
   /** R refuses a quoted number in a numeric column, so all are read as text and then converted. */
   private static String csv(String name, String file, CsvLayout csv) {
     List<String> arguments = new ArrayList<>(List.of(file));
-    arguments.add("header = " + (csv.header() ? "TRUE" : "FALSE"));
+    // R takes the first column for the rows' names if the header has one field less than they do.
+    boolean skipsHeader = csv.header() && csv.trailingDelimiter();
+    arguments.add("header = " + (csv.header() && !skipsHeader ? "TRUE" : "FALSE"));
     arguments.add("sep = " + literal(csv.delimiter()));
     if (!csv.quote().equals("\"")) {
       arguments.add("quote = " + literal(csv.quote()));
@@ -49,13 +51,19 @@ final class RReader {
       case LATIN_1, WINDOWS_1252 -> arguments.add("fileEncoding = \"CP1252\"");
       default -> arguments.add("encoding = \"UTF-8\"");
     }
-    if (csv.skippedLines() > 0) {
-      arguments.add("skip = " + csv.skippedLines());
+    int skipped = csv.skippedLines() + (skipsHeader ? 1 : 0);
+    if (skipped > 0) {
+      arguments.add("skip = " + skipped);
     }
-    arguments.add("col.names = c(" + literals(csv.names()) + ")");
+    String unused = csv.trailingDelimiter() ? ", \"\"" : "";
+    arguments.add("col.names = c(" + literals(csv.names()) + unused + ")");
     arguments.add(
-        "check.names = FALSE, colClasses = \"character\", na.strings = \"\", fill = FALSE");
+        "check.names = FALSE, colClasses = \"character\", na.strings = \"\", fill = "
+            + (csv.trailingDelimiter() ? "TRUE" : "FALSE"));
     StringBuilder code = new StringBuilder(listed("read.csv(", arguments, ")", "  "));
+    if (csv.trailingDelimiter()) {
+      code.append("[1:%d]".formatted(csv.columns().size()));
+    }
     if (csv.emptyRows()) {
       code.append(
           "\n%s <- %1$s[rowSums(!is.na(%1$s)) > 0, , drop = FALSE]\nrownames(%1$s) <- NULL"

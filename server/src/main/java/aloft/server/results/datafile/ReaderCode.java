@@ -1,5 +1,6 @@
 package aloft.server.results.datafile;
 
+import static aloft.server.platform.ApiException.Reason.UNPROCESSABLE_CONTENT;
 import static java.util.stream.Collectors.joining;
 
 import java.text.Normalizer;
@@ -22,6 +23,13 @@ public enum ReaderCode {
 
   /** The path is as code names it, with {@code files/} first. */
   public String reading(String path, FileLayout layout) {
+    if (layout == FileLayout.JsonLayout.OBJECTS && this != DUCKDB) {
+      // Spark would read only the first.
+      throw UNPROCESSABLE_CONTENT.because(
+          path
+              + " is stored, but only DuckDB reads several objects that each take several lines."
+              + " Save them as an array, or each on one line as jq -c does.");
+    }
     String name = nameFor(path);
     return switch (this) {
       case SCALA, PYSPARK -> new SparkReader(path, layout).program(name, this == SCALA);

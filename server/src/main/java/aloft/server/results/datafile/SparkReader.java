@@ -103,7 +103,10 @@ record SparkReader(String path, FileLayout layout) {
       if (!isReadAsText(csv) && !csv.dateFormat().equals(CsvLayout.ISO_DATE)) {
         options.put("dateFormat", dateFormat(csv));
       }
-      if (csv.skippedLines() == 0) {
+      if (csv.padded()) {
+        options.put("ignoreLeadingWhiteSpace", "true");
+      }
+      if (csv.skippedLines() == 0 && !csv.trailingDelimiter()) {
         options.put("mode", "FAILFAST");
       }
     }

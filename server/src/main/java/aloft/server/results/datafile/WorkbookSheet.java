@@ -17,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,6 +30,7 @@ import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Saves the first sheet of an xlsx file as CSV. Spark, DuckDB, pandas and R each need an extra
@@ -38,8 +40,12 @@ public final class WorkbookSheet {
   private static final long MAX_CELLS = 100_000_000;
   private static final int MILLIS_TO_ROUND = 500;
 
-  /** The parts of a number format that are shown as they are, or that choose a colour. */
-  private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|\\\\.|\\[[^]]*]|(?i)General");
+  /** The parts of a number format that are shown as they are, make room or choose a colour. */
+  private static final Pattern LITERALS =
+      Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[[^]]*]|(?i)General");
+
+  /** Excel writes a control character in a text as its number. */
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
   private WorkbookSheet() {}
 
@@ -119,16 +125,29 @@ public final class WorkbookSheet {
     return text.matches("[^\",;|\t\r\n']*") ? text : '"' + text.replace("\"", "\"\"") + '"';
   }
 
+  /** The date formats of East Asia are built in, so a workbook has only their numbers. */
+  private static boolean isLocalDate(@Nullable Integer id) {
+    return id != null
+        && ((id >= 27 && id <= 31) || id == 36 || (id >= 50 && id <= 54) || id == 57 || id == 58);
+  }
+
   private static String textOf(Cell cell) {
     if (!(cell.getValue() instanceof BigDecimal number)) {
       return cell.getType() == CellType.ERROR
           ? Objects.toString(cell.getRawValue(), "")
-          : Objects.toString(cell.getValue(), "");
+          : ESCAPE
+              .matcher(Objects.toString(cell.getValue(), ""))
+              .replaceAll(
+                  each ->
+                      Matcher.quoteReplacement(
+                          Character.toString(Integer.parseInt(each.group(1), 16))))
+              .replace("\r\n", "\n");
     }
-    String format =
-        LITERALS.matcher(Objects.toString(cell.getDataFormatString(), "")).replaceAll("");
-    boolean date = format.matches("(?i).*[dy].*");
-    boolean time = format.matches("(?i).*[hs].*");
+    String whole = Objects.toString(cell.getDataFormatString(), "");
+    String format = LITERALS.matcher(whole).replaceAll("");
+    boolean date = format.matches("(?i).*([dy]|mmm).*") || isLocalDate(cell.getDataFormatId());
+    // A duration may exceed a day, so all of a column's durations stay numbers of days.
+    boolean time = format.matches("(?i).*[hs].*") && !whole.matches("(?i).*\\[(h+|m+|s+)].*");
     if (date || (time && number.compareTo(BigDecimal.ONE) < 0)) {
       LocalDateTime moment = cell.asDate().plus(MILLIS_TO_ROUND, ChronoUnit.MILLIS);
       String pattern = !date ? "HH:mm:ss" : time ? "uuuu-MM-dd HH:mm:ss" : "uuuu-MM-dd";
