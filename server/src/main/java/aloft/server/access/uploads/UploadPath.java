@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A file or a folder below {@code files/}. The empty path is that folder itself. */
 public record UploadPath(String value) {
@@ -14,6 +15,14 @@ public record UploadPath(String value) {
 
   private static final int MAX_NAME_BYTES = 240;
   private static final int MAX_PATH_BYTES = 1000;
+
+  /** The folder at the start of a relative path, or as a name of its own in quotes. */
+  private static final Pattern MENTION =
+      Pattern.compile("(?<![\\w-])(?<!\\w/)files/|[\"'](\\./)?files[\"']");
+
+  public static boolean isMentionedIn(String code) {
+    return MENTION.matcher(code).find();
+  }
 
   /** Refuses a path that could leave the folder, or that a file system could not hold. */
   public static UploadPath parse(String typed) {

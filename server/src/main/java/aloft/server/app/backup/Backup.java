@@ -2,7 +2,6 @@ package aloft.server.app.backup;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import aloft.server.access.uploads.UploadPath;
 import aloft.server.notes.blob.Blob;
 import aloft.server.notes.files.NoteFolder;
 import aloft.server.notes.files.NoteLocations;
@@ -213,8 +212,8 @@ public final class Backup {
 
   /** Code can make such a link, and it may lead anywhere. */
   private boolean isLinkAmongUploads(Path path) {
-    return path.startsWith(data.resolve(DataFolder.WORK).resolve(UploadPath.FOLDER))
-        && Files.isSymbolicLink(path);
+    return DataFolder.isLinkToUploads(path)
+        || (path.startsWith(data.resolve(DataFolder.UPLOADS)) && Files.isSymbolicLink(path));
   }
 
   private boolean isNotPlainData(Path path) {
@@ -223,12 +222,13 @@ public final class Backup {
 
   /** The data folder may be inside the notes folder, or be that folder. */
   private boolean isLeftOutOfNotes(Path path) {
-    return !path.equals(notes)
-        && (path.equals(data)
-            || isNotPlainData(path)
-            || path.endsWith(LOST_AND_FOUND)
-            || TRANSIENT.matcher(path.toString()).matches()
-            || isLinkToRepository(path));
+    return DataFolder.isLinkToUploads(path)
+        || !path.equals(notes)
+            && (path.equals(data)
+                || isNotPlainData(path)
+                || path.endsWith(LOST_AND_FOUND)
+                || TRANSIENT.matcher(path.toString()).matches()
+                || isLinkToRepository(path));
   }
 
   /** Restored, such a file would have revisions saved in the original's repository. */

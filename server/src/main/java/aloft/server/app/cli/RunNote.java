@@ -10,6 +10,7 @@ import aloft.server.app.headless.JUnitReport;
 import aloft.server.app.headless.NoteFiles;
 import aloft.server.app.headless.RunDirectory;
 import aloft.server.app.headless.Terminal;
+import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.execution.launch.machine.Installation;
 import aloft.server.execution.paragraph.Parameters;
 import aloft.server.execution.run.IsolatedRun;
@@ -123,10 +124,17 @@ final class RunNote implements Callable<Integer> {
       }
       ZeppelinConf configured = conf.read();
       Optional<Path> shared = Optional.ofNullable(data);
+      WorkingDirectory directory = RunDirectory.choose(note, input, shared);
+      if (!directory.path().equals(WorkingDirectory.INHERITED.path())) {
+        errors.println(
+            "aloft: The note uses files/, so its relative paths start in "
+                + directory.path()
+                + ".");
+      }
       services =
           HeadlessServices.open(
               shared,
-              RunDirectory.choose(note, input, shared),
+              directory,
               configured,
               credentialsOf,
               file ->

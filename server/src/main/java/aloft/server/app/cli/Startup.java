@@ -118,7 +118,7 @@ final class Startup {
         ExecutionServices.of(
             options,
             data,
-            WorkingDirectory.in(data.root()),
+            WorkingDirectory.ofServer(data.root(), configuration, database),
             database,
             notebook,
             permissions,

@@ -1,7 +1,9 @@
 package aloft.server.app.headless;
 
+import aloft.server.access.uploads.UploadPath;
 import aloft.server.execution.launch.WorkingDirectory;
 import aloft.server.notes.model.Note;
+import aloft.server.notes.model.Paragraph;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +15,7 @@ public final class RunDirectory {
   /** A note that includes or calls others may use the files through those. */
   private static final Pattern USE =
       Pattern.compile(
-          "%run\\s|\\bz\\.call\\(|\\.notebook\\.run\\(|\\bfiles[/\"']|\\b(?:import|from) +(\\w+)");
+          "%run\\s(?!.*\\.py\\b)|\\bz\\.call\\(|\\.notebook\\.run\\(|\\b(?:import|from) +(\\w+)");
 
   private RunDirectory() {}
 
@@ -22,25 +24,38 @@ public final class RunDirectory {
    * that is beside its file or in the data folder.
    */
   public static WorkingDirectory choose(Note note, Path noteFile, Optional<Path> data) {
-    if (Files.isDirectory(WorkingDirectory.INHERITED.files())) {
-      return WorkingDirectory.INHERITED;
+    WorkingDirectory own = WorkingDirectory.INHERITED;
+    if (Files.isDirectory(own.files()) && !own.hasServersLink()) {
+      return own;
     }
     return Stream.concat(
-            Stream.of(new WorkingDirectory(noteFile.toAbsolutePath().resolveSibling(""), false)),
-            data.map(WorkingDirectory::in).stream())
-        .filter(directory -> Files.isDirectory(directory.files()) && uses(note, directory.files()))
+            Stream.of(WorkingDirectory.of(noteFile.toAbsolutePath().resolveSibling("")))
+                .filter(beside -> data.isEmpty() || !beside.hasServersLink()),
+            data.map(WorkingDirectory::borrowedFrom).stream())
+        .filter(directory -> directory.hasFiles() && uses(note, directory.files()))
         .findFirst()
-        .orElse(WorkingDirectory.INHERITED);
+        .map(
+            found ->
+                own.leadsTo(found.files())
+                    ? new WorkingDirectory(own.path(), found.files(), found.kind())
+                    : found)
+        .orElse(own);
   }
 
   private static boolean uses(Note note, Path files) {
     return note.paragraphs().stream()
-        .flatMap(paragraph -> USE.matcher(paragraph.text()).results())
+        .map(Paragraph::text)
+        .anyMatch(text -> UploadPath.isMentionedIn(text) || importsOrIncludes(text, files));
+  }
+
+  private static boolean importsOrIncludes(String text, Path files) {
+    return USE.matcher(text)
+        .results()
         .map(use -> use.group(1))
         .anyMatch(
             module ->
                 module == null
-                    || module.equals("files")
+                    || module.equals(UploadPath.FOLDER)
                     || Files.exists(files.resolve(module))
                     || Files.exists(files.resolve(module + ".py")));
   }

@@ -70,7 +70,10 @@ public final class Launch {
       dataFolder = either(ssh.dataFolder(), server.dataFolder());
       boolean perUser = Separation.of(server.configuration()) == Separation.OWN_ACCOUNT;
       // It is not the server's own folder, which a host may have mounted at the same path.
-      Path directory = dataFolder.resolve("ssh-work/" + (perUser ? Digest.of(user) : "shared"));
+      Path directory =
+          server.workingDirectory().kind() == WorkingDirectory.Kind.SERVERS
+              ? Path.of(".")
+              : dataFolder.resolve("ssh-work/" + (perUser ? Digest.of(user) : "shared"));
       real = new SshMachine(host, ssh.sshConfig(), dataFolder, directory, local);
     } else {
       usualJava = LocalMachine.java();

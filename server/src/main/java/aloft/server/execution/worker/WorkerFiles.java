@@ -50,12 +50,19 @@ public final class WorkerFiles {
   /** The start of a path in code, up to where a pattern or a variable could follow. */
   private static final Pattern MENTION = Pattern.compile("\\bfiles/([\\p{L}\\p{N}._/-]*)");
 
+  private static final String UNLINKED =
+      """
+      Warning: code has replaced or removed only the link to %s in the data folder's work/. The \
+      original in the server's working directory is unchanged. To change that, use its absolute \
+      path, or ask an admin to set %s=server.
+      """;
+
   /** A file that a worker has to have. It is named if the run is likely to fail without it. */
   record Wanted(StoredFile file, boolean named) {}
 
   record CopyPlan(List<Wanted> wanted, List<String> obsolete) {}
 
-  private record FileUse(String user, String code, long since) {}
+  private record FileUse(String user, String code, long since, List<String> links) {}
 
   public final Uploads uploads;
   private final WorkingDirectory directory;
@@ -78,8 +85,9 @@ public final class WorkerFiles {
   public RunRequest begin(RunRequest request) {
     RunPrincipal principal = request.origin().principal();
     String code = request.code().pieces().stream().map(Template.Piece::text).collect(joining());
-    runs.put(request.id(), new FileUse(principal.user(), code, System.currentTimeMillis()));
-    directory.prepareFor(code);
+    List<String> links = directory.prepareFor(code);
+    checkFilesAreFound(principal.user(), code);
+    runs.put(request.id(), new FileUse(principal.user(), code, System.currentTimeMillis(), links));
     if (!directory.managed()
         || Separation.of(configuration) == Separation.TRUSTED
         || !uploads.isOpenToOthersThanAdmins()) {
@@ -95,6 +103,25 @@ public final class WorkerFiles {
     return request.withProperties(Map.of(RunContext.MODULES_PROPERTY, String.join("/", modules)));
   }
 
+  /** The server's own directory may have another {@code files}, which code would read instead. */
+  private void checkFilesAreFound(String user, String code) {
+    if (directory.kind() != WorkingDirectory.Kind.SERVERS
+        || !UploadPath.isMentionedIn(code)
+        || hasOtherAccount(user)
+        || directory.leadsTo(directory.files())) {
+      return;
+    }
+    for (StoredFile file : uploads.readableBy(user)) {
+      if (uploads.rights.isGranted(user, file.path()) && code.contains(file.path().toString())) {
+        throw CONFLICT.because(
+            ("This code would not get the uploaded %s, because workers start in %s, where the name"
+                    + " files is taken or cannot be made. Ask an admin to rename what has that name,"
+                    + " or to set %s=data.")
+                .formatted(file.path(), directory.path(), Option.WORKING_DIRECTORY.key));
+      }
+    }
+  }
+
   /** Gives the files that the run has made to its user, and explains a file that it missed. */
   public Ending end(RunId runId, Ending ending) {
     FileUse run = runs.remove(runId);
@@ -106,21 +133,25 @@ public final class WorkerFiles {
       if (ending.last().orElse(null) instanceof Output.Failure failure) {
         return new MissingFileAdvice(uploads, run.user)
             .addedTo(failure)
-            .map(
-                advised ->
-                    new Ending(
-                        ending.status(),
-                        Optional.of(advised),
-                        ending.names(),
-                        ending.elapsedMillis(),
-                        ending.exit()))
+            .map(advised -> endingWith(ending, advised))
             .orElse(ending);
+      }
+      List<String> unlinked = directory.unlinked(run.links);
+      if (!unlinked.isEmpty() && ending.last().isEmpty()) {
+        String warning =
+            UNLINKED.formatted(String.join(", ", unlinked), Option.WORKING_DIRECTORY.key);
+        return endingWith(ending, new Output.Text(warning));
       }
     } catch (ApiException failure) {
       LoggerFactory.getLogger(WorkerFiles.class)
           .warn("Cannot look at the files after a run. {}", failure.getMessage());
     }
     return ending;
+  }
+
+  private static Ending endingWith(Ending ending, Output last) {
+    return new Ending(
+        ending.status(), Optional.of(last), ending.names(), ending.elapsedMillis(), ending.exit());
   }
 
   /** While several users' code runs, a file goes to the one whose code names it, or to none. */
@@ -133,10 +164,14 @@ public final class WorkerFiles {
   }
 
   boolean needsCopies(WorkerHandle worker, String user) {
-    Separation separation = Separation.of(configuration);
     return !(worker.setting.placement() instanceof Placement.Local)
         || worker.isInCluster()
-        || separation == Separation.ONE_ACCOUNT
+        || hasOtherAccount(user);
+  }
+
+  private boolean hasOtherAccount(String user) {
+    Separation separation = Separation.of(configuration);
+    return separation == Separation.ONE_ACCOUNT
         || (separation == Separation.OWN_ACCOUNT
             && (!user.equals(Accounts.ADMIN)
                 || configuration.find(Option.WORKER_ACCOUNT).isPresent()));
@@ -175,9 +210,12 @@ public final class WorkerFiles {
       }
     }
     // Where users share a folder of copies, one's run must not take away another's files.
+    Placement placement = worker.setting.placement();
     boolean ownFolder =
         Separation.of(configuration) == Separation.OWN_ACCOUNT
-            && !(worker.setting.placement() instanceof Placement.Existing);
+            && !(placement instanceof Placement.Existing)
+            && !(placement instanceof Placement.Ssh
+                && directory.kind() == WorkingDirectory.Kind.SERVERS);
     List<String> obsolete =
         held.stream()
             .filter(path -> !readable.containsKey(path))

@@ -8,6 +8,7 @@ import aloft.server.notes.model.NoteDefaults;
 import aloft.server.notes.model.NoteFormat;
 import aloft.server.notes.model.NoteId;
 import aloft.server.notes.model.NotePath;
+import aloft.server.platform.store.DataFolder;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileVisitOption;
@@ -107,7 +108,7 @@ public record NoteFolder(
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            if (isHidden(folder) && !folder.equals(root)) {
+            if ((isHidden(folder) && !folder.equals(root)) || DataFolder.isLinkToUploads(folder)) {
               return FileVisitResult.SKIP_SUBTREE;
             }
             onFolder.accept(folder);

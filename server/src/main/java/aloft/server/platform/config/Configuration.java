@@ -75,6 +75,7 @@ public record Configuration(Path folder, Map<Option, String> given, Map<String, 
           case NUMBER -> text.matches("[0-9]{1,9}") ? "" : "a whole number";
           case FLAG -> text.matches("(?i)true|false") ? "" : "true or false";
           case NOTE_FORMAT -> text.matches("(?i)text|zpln") ? "" : "text or zpln";
+          case WORKING_DIRECTORY -> text.matches("(?i)data|server|") ? "" : "data or server";
           case SEPARATION ->
               Separation.spellings().contains(text.toLowerCase(Locale.ROOT))
                   ? ""

@@ -60,6 +60,7 @@ public enum Option {
   SPARES("workers.spares", Kind.FLAG, "true"),
   SEPARATION("workers.separation", Kind.SEPARATION, "undecided"),
   WORKER_ACCOUNT("workers.account", Kind.TEXT, ""),
+  WORKING_DIRECTORY("workers.workingDirectory", Kind.WORKING_DIRECTORY, ""),
   WORKER_FOLDER("workers.folder", Kind.TEXT, ""),
   SWITCH_COMMAND("workers.switchCommand", Kind.TEXT, "sudo -n -H -u {account} --");
 
@@ -69,6 +70,7 @@ public enum Option {
     NUMBER,
     FLAG,
     NOTE_FORMAT,
+    WORKING_DIRECTORY,
     SEPARATION
   }
 

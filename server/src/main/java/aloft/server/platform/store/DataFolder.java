@@ -24,6 +24,8 @@ public final class DataFolder implements Closeable {
   /** The workers' working directory, which has the uploaded files. */
   public static final String WORK = "work";
 
+  public static final Path UPLOADS = Path.of(WORK, "files");
+
   public static final String SERVER_FILE = "server.json";
 
   /** The name of the database until a restore is complete. */
@@ -83,6 +85,15 @@ public final class DataFolder implements Closeable {
   public static boolean isInUse(Path root) throws IOException {
     try (Closeable hold = holdIfUnused(root).orElse(null)) {
       return hold == null;
+    }
+  }
+
+  /** Whether it is the link to its uploads that a server makes in its own working directory. */
+  public static boolean isLinkToUploads(Path path) {
+    try {
+      return path.endsWith(UPLOADS.getFileName()) && Files.readSymbolicLink(path).endsWith(UPLOADS);
+    } catch (IOException noLink) {
+      return false;
     }
   }
 

@@ -85,6 +85,12 @@ public final class Database implements AutoCloseable {
                     'retried', json('false'))) ORDER BY run.key)
                 FROM json_each(document.json, '$.runs') AS run)))
             WHERE collection = 'scheduledRuns'
+          """,
+          // The relative paths of existing notes keep their meaning.
+          """
+          INSERT OR IGNORE INTO document
+            SELECT 'working-directory.v1', 'default', json_object('directory', 'server')
+            WHERE $FIRST_VERSION > 0
           """);
 
   /** The version that this Aloft writes. */
