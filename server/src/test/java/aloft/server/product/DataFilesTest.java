@@ -122,6 +122,17 @@ class DataFilesTest extends WithSpark {
     assertAllRead(LANGUAGES.subList(0, 5), "written.parquet", "a\tb\n7\tx\n");
   }
 
+  @Test
+  void parquetWithTimesInNanoseconds() {
+    note.run(
+        "%jdbc COPY (SELECT [7] AS a, TIMESTAMP_NS '2025-03-30 02:30:01.123456' AS \"the time\")"
+            + " TO 'files/nanos.parquet'");
+    for (String language : List.of("sql", "pyspark")) {
+      assertThat(tableOf(reader(language, "nanos.parquet").body().path("text").asString()))
+          .endsWith("a\tthe time\n[7]\t2025-03-30 02:30:01.123456\n");
+    }
+  }
+
   private static byte[] workbook(double price) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Workbook book = new Workbook(bytes, "test", "1.0")) {

@@ -2,7 +2,6 @@ package aloft.server.results.datafile;
 
 import static aloft.server.platform.ApiException.Reason.TABLE_QUERY_FAILED;
 import static aloft.server.platform.ApiException.Reason.UNPROCESSABLE_CONTENT;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import aloft.server.platform.ApiException;
 import aloft.server.platform.Json;
@@ -11,7 +10,6 @@ import aloft.server.results.datafile.FileLayout.TextEncoding;
 import aloft.server.results.table.DuckDb;
 import java.io.IOException;
 import java.io.Writer;
-import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
@@ -40,8 +38,7 @@ public final class DataFiles {
   public static FileLayout layoutOf(String extension, FileChannel content, Path scratch)
       throws IOException {
     return switch (extension) {
-      case "csv", "tsv" -> csv(content, scratch);
-      case "parquet" -> parquet(content);
+      case "csv", "tsv", "parquet" -> askDuckDb(extension.equals("parquet"), content, scratch);
       case "json", "jsonl", "ndjson" -> json(content);
       default ->
           throw UNPROCESSABLE_CONTENT.because(
@@ -49,16 +46,22 @@ public final class DataFiles {
     };
   }
 
-  private static FileLayout csv(FileChannel content, Path scratch) throws IOException {
+  private static FileLayout askDuckDb(boolean parquet, FileChannel content, Path scratch)
+      throws IOException {
     SNIFFING.acquireUninterruptibly();
     try (DuckDb database = new DuckDb(Files.createDirectories(scratch), MEGABYTES, 1)) {
-      return new CsvSniffer(database, CsvSample.take(content, scratch.resolve("sample.csv")))
-          .layout();
+      Path sample = scratch.resolve(parquet ? "footer.parquet" : "sample.csv");
+      return parquet
+          ? ParquetFooter.layout(database, content, sample)
+          : new CsvSniffer(database, CsvSample.take(content, sample)).layout();
     } catch (ApiException failure) {
+      String advice =
+          "Check that every row has the same number of fields and the same line end, and that"
+              + " every quote is closed. ";
       throw failure.reason() == TABLE_QUERY_FAILED
           ? UNPROCESSABLE_CONTENT.because(
-              "Check that every row has the same number of fields and the same line end, and that"
-                  + " every quote is closed. DuckDB says: "
+              (parquet ? "" : advice)
+                  + "DuckDB says: "
                   + failure.getMessage().replaceFirst(".*Error: ", "").replace(scratch + "/", ""))
           : failure;
     } catch (CharacterCodingException unknown) {
@@ -98,15 +101,6 @@ public final class DataFiles {
     try (Writer out = Files.newBufferedWriter(target)) {
       CsvSample.reader(content, encoding).transferTo(out);
     }
-  }
-
-  private static FileLayout parquet(FileChannel content) throws IOException {
-    ByteBuffer end = ByteBuffer.allocate(Integer.BYTES);
-    content.read(end, Math.max(0, content.size() - Integer.BYTES));
-    if (!new String(end.array(), US_ASCII).equals("PAR1")) {
-      throw UNPROCESSABLE_CONTENT.because("It is not a Parquet file, or it has been cut short.");
-    }
-    return new FileLayout.ParquetLayout();
   }
 
   private static JsonLayout json(FileChannel content) {

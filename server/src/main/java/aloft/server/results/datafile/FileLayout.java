@@ -4,7 +4,10 @@ import java.util.List;
 
 /** What a reader has to be told about a file. */
 public sealed interface FileLayout {
-  record ParquetLayout() implements FileLayout {}
+  /** Spark cannot read a timestamp in nanoseconds, which is what pandas 2 writes. */
+  record ParquetColumn(String name, boolean nanoseconds, boolean zoned) {}
+
+  record ParquetLayout(List<ParquetColumn> columns) implements FileLayout {}
 
   enum JsonLayout implements FileLayout {
     ARRAY,

@@ -8,6 +8,8 @@ import aloft.server.results.datafile.FileLayout.CsvColumn;
 import aloft.server.results.datafile.FileLayout.CsvLayout;
 import aloft.server.results.datafile.FileLayout.CsvType;
 import aloft.server.results.datafile.FileLayout.JsonLayout;
+import aloft.server.results.datafile.FileLayout.ParquetColumn;
+import aloft.server.results.datafile.FileLayout.ParquetLayout;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.function.Function;
  */
 record SparkReader(String path, FileLayout layout) {
   private static final String INDENT = "  ";
+  private static final String NANOSECONDS = "spark.sql.legacy.parquet.nanosAsLong";
 
   String program(String name, boolean scala) {
     List<String> calls = new ArrayList<>();
@@ -31,10 +34,9 @@ record SparkReader(String path, FileLayout layout) {
     }
     calls.add(".%s(%s)".formatted(format(), literal(pattern())));
     conditions().forEach(condition -> calls.add(".where(%s)".formatted(literal(condition))));
-    if (layout instanceof CsvLayout csv && isReadAsText(csv)) {
+    if (!casts().isEmpty()) {
       calls.add(
-          listed(
-              ".selectExpr(", casts(csv).stream().map(ReaderCode::literal).toList(), ")", INDENT));
+          listed(".selectExpr(", casts().stream().map(ReaderCode::literal).toList(), ")", INDENT));
     }
     String chain = String.join("\n", calls);
     String read;
@@ -45,30 +47,34 @@ record SparkReader(String path, FileLayout layout) {
     } else {
       read = "(\n    spark.read\n" + chain.indent(4) + ")";
     }
-    return "%s%s = %s\nz.show(%2$s)".formatted(scala ? "val " : "", name, read);
+    return (hasNanoseconds() ? "spark.conf.set(\"%s\", \"true\")\n".formatted(NANOSECONDS) : "")
+        + "%s%s = %s\nz.show(%2$s)".formatted(scala ? "val " : "", name, read);
   }
 
   String sql(String name) {
     List<String> options = new ArrayList<>(List.of("path " + literal(pattern(), '\'')));
     options().forEach((key, value) -> options.add(key + " " + literal(value, '\'')));
-    boolean asText = layout instanceof CsvLayout csv && isReadAsText(csv);
+    boolean cast = !casts().isEmpty();
     String code =
         "CREATE OR REPLACE TEMPORARY VIEW %s%s\nUSING %s %s;\n"
             .formatted(
-                asText ? name + "_text" : name,
+                cast ? name + "_raw" : name,
                 layout instanceof CsvLayout csv ? listed(" (", schema(csv), ")", INDENT) : "",
                 format(),
                 listed("OPTIONS (", options, ")", INDENT));
     List<String> conditions = conditions();
-    if (layout instanceof CsvLayout csv && asText) {
+    if (cast) {
       code +=
-          "CREATE OR REPLACE TEMPORARY VIEW %s AS SELECT\n%s\nFROM %1$s_text%s;\n"
+          "CREATE OR REPLACE TEMPORARY VIEW %s AS SELECT\n%s\nFROM %1$s_raw%s;\n"
               .formatted(
                   name,
-                  INDENT + String.join(",\n" + INDENT, casts(csv)),
+                  INDENT + String.join(",\n" + INDENT, casts()),
                   conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
     }
-    return code + "SELECT * FROM " + name;
+    return (hasNanoseconds() ? "SET " + NANOSECONDS + " = true;\n" : "")
+        + code
+        + "SELECT * FROM "
+        + name;
   }
 
   /** Hadoop takes every path for a pattern. */
@@ -142,8 +148,31 @@ record SparkReader(String path, FileLayout layout) {
         .toList();
   }
 
-  private static List<String> casts(CsvLayout csv) {
-    return csv.columns().stream().map(column -> cast(csv, column)).toList();
+  private boolean hasNanoseconds() {
+    return layout instanceof ParquetLayout parquet
+        && parquet.columns().stream().anyMatch(ParquetColumn::nanoseconds);
+  }
+
+  /** Empty if the columns stay as they are read. */
+  private List<String> casts() {
+    if (layout instanceof CsvLayout csv && isReadAsText(csv)) {
+      return csv.columns().stream().map(column -> cast(csv, column)).toList();
+    } else if (layout instanceof ParquetLayout parquet && hasNanoseconds()) {
+      return parquet.columns().stream().map(SparkReader::cast).toList();
+    }
+    return List.of();
+  }
+
+  private static String cast(ParquetColumn column) {
+    String name = identifier(column.name());
+    if (!column.nanoseconds()) {
+      return name;
+    }
+    String time =
+        column.zoned()
+            ? "timestamp_micros(%1$s div 1000)"
+            : "TIMESTAMP_NTZ '1970-01-01' + INTERVAL 1 MICROSECOND * (%1$s div 1000)";
+    return (time + " AS %1$s").formatted(name);
   }
 
   private static String cast(CsvLayout csv, CsvColumn column) {
