@@ -75,7 +75,7 @@ public record UploadPath(String value) {
   }
 
   /** The name by which Python would import it. */
-  String moduleName() {
+  public String moduleName() {
     return name().split("\\.", -1)[0];
   }
 

@@ -205,7 +205,9 @@ public final class WorkerFiles {
                   && (starts.stream().anyMatch(path.value()::startsWith)
                       || run.code.contains(path.name())));
       budget -= granted ? file.size() : 0;
-      if (named || copied.contains(path.value()) || (granted && budget >= 0)) {
+      if (named
+          || copied.contains(path.value())
+          || (granted && budget >= 0 && mayCopyUnnamed(path, run.code))) {
         wanted.add(new Wanted(file, named));
       }
     }
@@ -222,6 +224,16 @@ public final class WorkerFiles {
             .filter(path -> ownFolder || !uploads.exists(UploadPath.parse(path)))
             .toList();
     return new CopyPlan(wanted, obsolete);
+  }
+
+  /** Where all users have one account, any of them can read a copy, so none is made needlessly. */
+  private boolean mayCopyUnnamed(UploadPath path, String code) {
+    String top = Pattern.quote(path.top().moduleName());
+    return Separation.of(configuration) != Separation.ONE_ACCOUNT
+        || Pattern.compile("[\"']files[\"']|\\b(import|from) .*\\b" + top + "\\b")
+            .matcher(code)
+            .find()
+        || (path.extension().equals("py") && code.contains("import "));
   }
 
   /** Empty at the end. */

@@ -97,6 +97,8 @@ class SeparationTest {
     ann.call("PUT", "/v1/files/hers.txt", "hello".getBytes(UTF_8)).body();
     admin.call("PUT", "/v1/files/private.txt", "secret".getBytes(UTF_8)).body();
 
+    assertThat(admin.noteFor("sh", "").run("echo ran")).isEqualTo("ran\n");
+
     assertThat(ann.noteFor("sh", "").run("ls files/; cat files/hers.txt"))
         .isEqualTo("hers.txt\nhello");
   }
