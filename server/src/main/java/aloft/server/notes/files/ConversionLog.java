@@ -31,13 +31,7 @@ public final class ConversionLog {
 
   /** Stores the note in the new file, and deletes the old one. */
   public void convert(Note note, NoteFile from, NoteFile to) throws IOException {
-    NoteLocations locations = folder.locations();
-    Conversion conversion =
-        new Conversion(
-            from.path().value(),
-            locations.relative(from.location()),
-            locations.relative(to.location()));
-    database.updateAndSync(List.of(STORED.put(from.id().value(), conversion)));
+    begin(from, to);
     try {
       if (folder.storage(from) instanceof TextStorage text) {
         text.keepSpelling();
@@ -47,6 +41,16 @@ public final class ConversionLog {
     } finally {
       settle(from, to);
     }
+  }
+
+  void begin(NoteFile from, NoteFile to) throws IOException {
+    NoteLocations locations = folder.locations();
+    Conversion conversion =
+        new Conversion(
+            from.path().value(),
+            locations.relative(from.location()),
+            locations.relative(to.location()));
+    database.updateAndSync(List.of(STORED.put(from.id().value(), conversion)));
   }
 
   private void settle(NoteFile from, NoteFile to) throws IOException {

@@ -1,5 +1,6 @@
 package aloft.server.notes.files;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -109,6 +110,28 @@ class JournalTest {
     journal = new Journal(database);
     journal.recover(folder);
     return folder.scan().values();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInterruptedConversionLeavesOneWholeNote(boolean oldFileDeleted) throws IOException {
+    RunUpdates run = new RunUpdates(new ParagraphId("p"), new RunId("r"));
+    apply(run.started(1000));
+    apply(run.produced(0, List.of(new Output.Text("output"))));
+    folder.storage(file).write(note);
+    NoteFile text = folder.fileFor(file, NoteFormat.TEXT);
+    new ConversionLog(database, folder).begin(file, text);
+    folder.storage(text).write(note);
+    if (oldFileDeleted) {
+      folder.delete(file);
+    }
+
+    new ConversionLog(database, folder).recover();
+
+    NoteFile kept = oldFileDeleted ? text : file;
+    assertThat(folder.scan().values()).containsExactly(kept);
+    assertThat(folder.read(kept).paragraphs().get(0).outputs())
+        .containsExactly(new Output.Text("output"));
   }
 
   @ParameterizedTest
