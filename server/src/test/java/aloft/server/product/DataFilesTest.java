@@ -1,5 +1,6 @@
 package aloft.server.product;
 
+import java.util.stream.Stream;
 import static aloft.server.product.PythonContract.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -100,6 +101,20 @@ class DataFilesTest extends WithSpark {
         "it's \"${x=1}\" [a]* `b` 100%.csv",
         "\uFEFFid,\"it's \"\"a\"\" `b` \\ {c}\",at\n1,C:\\dir\\,2025-03-30 02:30:01\n2,\"x,y\",2025-01-01T10:00:01\n",
         "id\tit's \"a\" `b` \\ {c}\tat\n1\tC:\\dir\\\t2025-03-30 02:30:01\n2\tx,y\t2025-01-01 10:00:01\n");
+  }
+
+  @Test
+  void aFileWhoseColumnsHaveChangedPlacesIsNotMislabelled() {
+    upload("swapped.csv", "cost,price\n1,2\n".getBytes(UTF_8));
+    List<String> readers =
+        Stream.of("sql", "python", "jdbc", "r")
+            .map(language -> reader(language, "swapped.csv").body().path("text").asString())
+            .toList();
+
+    upload("swapped.csv", "price,cost\n2,1\n".getBytes(UTF_8));
+
+    assertThat(tableOf(readers.get(0))).doesNotContain("cost\tprice\n");
+    readers.stream().skip(1).forEach(code -> assertThat(tableOf(code)).as(code).isEqualTo("price\tcost\n2\t1\n"));
   }
 
   @Test

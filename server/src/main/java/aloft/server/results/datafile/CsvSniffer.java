@@ -1,5 +1,6 @@
 package aloft.server.results.datafile;
 
+import java.util.stream.Stream;
 import static aloft.server.platform.ApiException.Reason.UNPROCESSABLE_CONTENT;
 import static aloft.server.results.table.DuckDb.text;
 import static java.util.stream.Collectors.joining;
@@ -82,6 +83,7 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
         sniffed.skip,
         (int) sample.firstLines().stream().limit(sniffed.skip).filter(String::isBlank).count(),
         sniffed.header,
+        isExactHeader(sniffed, columns),
         columns,
         comma,
         dateFormat,
@@ -90,6 +92,18 @@ record CsvSniffer(DuckDb database, CsvSample sample) {
         CsvHeading.of(sample.firstLines(), sniffed.delimiter)
             .hasTrailingDelimiter(sniffed.skip, columns.size()),
         Boolean.parseBoolean(database.one(emptyRows).get(0)));
+  }
+
+  /** The sniffer trims names, and makes up those that are missing or repeated. */
+  private boolean isExactHeader(Sniffed sniffed, List<CsvColumn> columns) {
+    List<String> fields =
+        sample.firstLines().stream()
+            .skip(sniffed.skip)
+            .limit(1)
+            .flatMap(line -> Stream.of(line.split(Pattern.quote(sniffed.delimiter), -1)))
+            .map(field -> field.replaceFirst("^\"(.*)\"$", "$1").replace("\"\"", "\""))
+            .toList();
+    return sniffed.header && fields.equals(columns.stream().map(CsvColumn::name).toList());
   }
 
   /** The sniffer itself skips a title that has fewer fields than the rows. */

@@ -30,7 +30,9 @@ final class DuckDbReader {
   }
 
   private static String csv(String file, CsvLayout csv) {
-    List<String> arguments = new ArrayList<>(List.of(file, "auto_detect = false"));
+    List<String> arguments = new ArrayList<>(List.of(file));
+    boolean byName = csv.exactHeader() && !csv.trailingDelimiter();
+    arguments.add(byName ? "comment = ''" : "auto_detect = false");
     arguments.add("header = " + csv.header());
     arguments.add("delim = " + (csv.delimiter().equals("\t") ? "'\\t'" : literal(csv.delimiter())));
     arguments.add("quote = " + literal(csv.quote()));
@@ -40,7 +42,7 @@ final class DuckDbReader {
       case LATIN_1 -> arguments.add("encoding = 'latin-1'");
       default -> {}
     }
-    if (csv.skippedLines() > 0) {
+    if (csv.skippedLines() > 0 || byName) {
       arguments.add("skip = " + csv.skippedLines());
     }
     if (csv.decimalComma()) {
@@ -53,7 +55,7 @@ final class DuckDbReader {
         csv.columns().stream()
             .map(each -> literal(each.name()) + ": '" + each.type() + "'")
             .toList();
-    arguments.add(listed("columns = {", columns, "}", INDENT));
+    arguments.add(listed(byName ? "types = {" : "columns = {", columns, "}", INDENT));
     return listed("read_csv(", arguments, ")", INDENT)
         + (csv.emptyRows() ? "\nWHERE concat(*COLUMNS(*)) <> ''" : "");
   }

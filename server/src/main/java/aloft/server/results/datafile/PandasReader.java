@@ -78,7 +78,7 @@ final class PandasReader {
       arguments.add("index_col=False");
     }
     arguments.add(csv.header() ? "header=0" : "header=None");
-    arguments.add("names=[" + literals(csv.names()) + "]");
+    arguments.add((csv.exactHeader() ? "usecols=[" : "names=[") + literals(csv.names()) + "]");
     arguments.add(
         listed("dtype={", csv.columns().stream().map(PandasReader::typed).toList(), "}", INDENT));
     // Otherwise texts such as NA and None would be missing values.

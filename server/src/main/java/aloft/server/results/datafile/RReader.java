@@ -56,7 +56,9 @@ final class RReader {
       arguments.add("skip = " + skipped);
     }
     String unused = csv.trailingDelimiter() ? ", \"\"" : "";
-    arguments.add("col.names = c(" + literals(csv.names()) + unused + ")");
+    if (!csv.exactHeader() || skipsHeader) {
+      arguments.add("col.names = c(" + literals(csv.names()) + unused + ")");
+    }
     arguments.add(
         "check.names = FALSE, colClasses = \"character\", na.strings = \"\", fill = "
             + (csv.trailingDelimiter() ? "TRUE" : "FALSE"));

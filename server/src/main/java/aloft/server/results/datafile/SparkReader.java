@@ -95,6 +95,9 @@ record SparkReader(String path, FileLayout layout) {
       options.put("mode", "FAILFAST");
     } else if (layout instanceof CsvLayout csv) {
       options.put("header", String.valueOf(csv.header() && csv.skippedLines() == 0));
+      if (csv.exactHeader() && csv.skippedLines() == 0 && !csv.trailingDelimiter()) {
+        options.put("enforceSchema", "false");
+      }
       options.put("sep", csv.delimiter());
       if (!csv.quote().equals("\"")) {
         options.put("quote", csv.quote());
