@@ -4,6 +4,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A field whose value a run uses.
@@ -37,10 +38,17 @@ public record Form(
     return options.stream().anyMatch(option -> option.value.equals(value));
   }
 
-  /** What an answer comes to. A tick on something that is no longer offered is dropped. */
+  /**
+   * What an answer comes to. Ticks may be joined by commas, and one on something that is no longer
+   * offered is dropped.
+   */
   public List<String> accept(List<String> answer) {
     return kind == Kind.CHECKBOX
-        ? answer.stream().distinct().filter(this::offers).toList()
+        ? answer.stream()
+            .flatMap(tick -> offers(tick) ? Stream.of(tick) : Stream.of(tick.split(",")))
+            .distinct()
+            .filter(this::offers)
+            .toList()
         : List.of(String.join(",", answer));
   }
 

@@ -25,6 +25,32 @@ public record Parameter(Form.Kind kind, List<String> values) {
     return text().strip().matches("\\d{1,9}") ? Integer.valueOf(text().strip()) : typed();
   }
 
+  /**
+   * Whether this has several values, and its marker is an item of {@code IN (...)}.
+   *
+   * @param tokens the statement's tokens, with keywords in upper case
+   * @param colon the index of the marker's colon, which its name follows
+   */
+  public boolean expandsAt(List<String> tokens, int colon) {
+    if (values.size() < 2
+        || colon + 2 >= tokens.size()
+        || !List.of("(", ",").contains(tokens.get(colon - 1))
+        || !List.of(")", ",").contains(tokens.get(colon + 2))) {
+      return false;
+    }
+    int depth = 0;
+    for (int index = colon - 1; index > 0; index--) {
+      String token = tokens.get(index);
+      if (token.equals(")") || token.equals("]")) {
+        depth++;
+      } else if ((token.equals("(") || token.equals("[")) && depth-- == 0) {
+        return tokens.get(index - 1).equals("IN")
+            && !List.of("SELECT", "WITH", "VALUES", "FROM").contains(tokens.get(index + 1));
+      }
+    }
+    return false;
+  }
+
   private static Object number(BigDecimal number) {
     if (number.scale() > 0 || number.toBigInteger().bitLength() >= Long.SIZE) {
       return number;

@@ -5,6 +5,7 @@ import aloft.api.Parameter;
 import aloft.api.RunContext;
 import aloft.api.RunFailure;
 import aloft.jdbc.Dialect.Trait;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -37,10 +38,12 @@ final class Parameters {
   private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "%");
 
   private final List<Token> tokens;
+  private final List<String> keys;
   private final Dialect dialect;
 
   private Parameters(Sql sql, Dialect dialect) {
     tokens = sql.tokens();
+    keys = tokens.stream().map(Token::key).toList();
     this.dialect = dialect;
   }
 
@@ -106,10 +109,7 @@ final class Parameters {
   }
 
   private List<?> valuesAt(int colon, Parameter parameter) {
-    if (parameter.values().size() > 1
-        && key(colon - 2).equals("IN")
-        && key(colon - 1).equals("(")
-        && key(colon + 2).equals(")")) {
+    if (parameter.expandsAt(keys, colon)) {
       return parameter.values();
     }
     if (parameter.text().matches("-?\\d+(\\.\\d+)?")
@@ -157,7 +157,7 @@ final class Parameters {
   }
 
   private String key(int index) {
-    return index >= 0 && index < tokens.size() ? tokens.get(index).key() : "";
+    return index >= 0 && index < keys.size() ? keys.get(index) : "";
   }
 
   /** Prepares a text that has the statement's question marks. The caller closes the result. */
@@ -170,7 +170,10 @@ final class Parameters {
         if (value instanceof String && dialect.has(Trait.POSTGRESQL)) {
           // With no type it is read as a literal is, so it can be compared with a number or a date.
           statement.setObject(index + 1, value, Types.OTHER);
-
+        } else if (value instanceof String text
+            && dialect.has(Trait.DUCKDB)
+            && wouldBeRounded(text, statement, index + 1)) {
+          statement.setBigDecimal(index + 1, new BigDecimal(text));
         } else {
           statement.setObject(index + 1, value);
         }
@@ -180,5 +183,15 @@ final class Parameters {
       statement.close();
       throw refused;
     }
+  }
+
+  /** DuckDB rounds a text to the type that it meets, so 3 would be equal to '2.5'. */
+  private static boolean wouldBeRounded(String text, PreparedStatement statement, int position)
+      throws SQLException {
+    return text.matches("-?\\d*\\.\\d+")
+        && statement
+            .getParameterMetaData()
+            .getParameterTypeName(position)
+            .matches("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL.*");
   }
 }

@@ -349,6 +349,18 @@ class DuckDbTest extends JdbcContract {
   }
 
   @Test
+  void aParameterWithAFractionIsNotRoundedToItsColumnsType() {
+    TestNote note =
+        api.noteFor(
+            setting,
+            "select :x x, n from range(5) t(n) where n > :x and n not in (:some) order by n",
+            "select 1.24 >= :x a, v from (values ('1.244'), ('1.2440')) t(v) where v = :x");
+    assertThat(note.runWith(0, Map.of("x", 2.5, "some", List.of(3.5, 9))))
+        .isEqualTo("x\tn\n2.5\t3\n2.5\t4\n");
+    assertThat(note.runWith(1, Map.of("x", "1.244"))).isEqualTo("a\tv\nfalse\t1.244\n");
+  }
+
+  @Test
   void colonsThatAreNoParametersKeepTheirMeaning() {
     TestNote note =
         api.noteFor(

@@ -276,7 +276,7 @@ abstract class JdbcContract extends InterpreterContract {
             setting,
             "select :word as w, ':word' as s /* :none */, n from "
                 + numbers(9)
-                + " where n >:least and n in (:some) order by n limit :count");
+                + " where n >:least and n in (abs(-1), :some, 0) order by n limit :count");
     assertThat(Api.text(note.run(0))).contains("no value for :word, :least, :some, :count");
     Map<String, Object> values =
         Map.of("word", "it's ?; --", "least", "6", "some", List.of("2", "7", "8"), "count", "1");

@@ -4,6 +4,7 @@ import static aloft.server.product.InterpreterContract.fail;
 import static aloft.server.product.InterpreterContract.succeed;
 import static aloft.server.testing.Api.eventually;
 import static aloft.server.testing.Api.text;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aloft.api.Bundle;
@@ -224,7 +225,7 @@ class ZTest extends WithSpark {
     note.write(
         1,
         "%sql select :word w, ':word' s, id::int n, cast(named_struct('a', 1) as struct<a:int>).a -- :none\n"
-            + "from identifier(:name) where id > :least and id in (:ids) order by id limit :rows");
+            + "from identifier(:name) where id > :least and id in (abs(-1), :ids) order by id limit :rows");
     assertThat(text(note.run(1))).contains("no value for :word, :name, :rows");
     assertThat(note.runWith(1, Map.of("word", "it's ${x}; --", "name", "nine", "rows", "1")))
         .endsWith("\nit's ${x}; --\t:word\t7\t1\n");
@@ -270,6 +271,26 @@ class ZTest extends WithSpark {
       assertThat(fail(note, language + "dbutils.fs.mount(source = \"a\")"))
           .contains("dbutils.fs.mount is not supported");
     }
+  }
+
+  @Test
+  void sqlFromDatabricksReadsWidgetsThatCodeOrAnIncludedNoteMakes() {
+    api.addNote("/widgets/setup", SETTING, "dbutils.widgets.text(\"env\", \"dev\")");
+    String source =
+        String.join(
+            "\n\n// COMMAND ----------\n\n",
+            "// Databricks notebook source\n// MAGIC %run ./setup",
+            "dbutils.widgets.text(\"rows\", (1 + 1).toString)",
+            "// MAGIC %sql select 'db_${env}' db from range(9) limit $rows",
+            "// MAGIC %md Set ${env} first.");
+    String address = "/v1/notes?fileName=job.scala&folder=/widgets";
+    TestNote note =
+        new TestNote(api, api.call("POST", address, source.getBytes(UTF_8)).body().asString());
+
+    api.call("POST", note.jobPath() + "?blocking=true").body();
+    assertThat(note.output(2)).isEqualTo("db\ndb_dev\ndb_dev\n");
+    assertThat(note.output(3)).contains("Set ${env} first.");
+    assertThat(note.runWith(2, Map.of("env", "prod", "rows", 1))).isEqualTo("db\ndb_prod\n");
   }
 
   @Test

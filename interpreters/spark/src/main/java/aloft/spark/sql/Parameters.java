@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,6 +26,7 @@ record Parameters(String sql, Map<String, Object> values, List<String> unknown) 
   static Parameters of(Statement statement, RunContext context) throws RunFailure {
     String text = statement.text();
     List<Token> tokens = text.contains(":") ? Lexer.of(text).code() : List.of();
+    List<String> keys = tokens.stream().map(Token::getText).toList();
     StringBuilder sql = new StringBuilder(text);
     Map<String, Object> values = new HashMap<>();
     List<String> unknown = new ArrayList<>();
@@ -43,7 +43,7 @@ record Parameters(String sql, Map<String, Object> values, List<String> unknown) 
       String before = tokens.get(colon - 1).getText();
       if (parameter == null) {
         unknown.add(0, name);
-      } else if (parameter.values().size() > 1 && isWholeList(tokens, colon)) {
+      } else if (parameter.expandsAt(keys, colon)) {
         List<String> items = new ArrayList<>();
         for (String value : parameter.values()) {
           items.add(name + "__" + items.size());
@@ -65,16 +65,6 @@ record Parameters(String sql, Map<String, Object> values, List<String> unknown) 
     } catch (IllegalStateException refused) {
       throw new RunFailure(String.valueOf(refused.getMessage()));
     }
-  }
-
-  /** Whether the marker is all that stands in {@code IN (...)}. */
-  private static boolean isWholeList(List<Token> tokens, int colon) {
-    return colon >= 2
-        && colon + 2 < tokens.size()
-        && Stream.of(colon - 2, colon - 1, colon + 2)
-            .map(index -> tokens.get(index).getText())
-            .toList()
-            .equals(List.of("IN", "(", ")"));
   }
 
   /** Turns Spark's complaint about a marker without a value into a form for it. */

@@ -34,8 +34,8 @@ public record Answers(
     Map<String, Answer> own = new HashMap<>(given ? Map.of() : note.forms(paragraphId).answers());
     Map<String, Answer> noteWide = new HashMap<>(note.forms().answers());
     params.values().forEach((name, values) -> own.put(name, Answer.checked(values, byWriter)));
-    if (given && Ipynb.isFromDatabricks(note)) {
-      // There a job's parameters set the widgets.
+    if (given && (wholeNote || Ipynb.isFromDatabricks(note))) {
+      // A job's parameter has one value everywhere. In Databricks it always sets the widget.
       noteWide.putAll(own);
     }
     params

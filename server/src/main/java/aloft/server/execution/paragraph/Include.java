@@ -26,7 +26,7 @@ public record Include(String path, Map<String, String> arguments, int line) {
   /** A path without quotes ends with its line, or before an argument or a comment. */
   private static final Pattern PATH =
       Pattern.compile(
-          "\\s++(" + QUOTED + "|[^\\s$%#\"'][^\\n]*?(?=\\h++(?:\\$|#\\h)|\\h*+(?:\\n|\\z)))");
+          "\\s++(" + QUOTED + "|[^\\s$%#\"'][^\\n]*?(?=\\h++(?:\\$|#\\h|//)|\\h*+(?:\\n|\\z)))");
 
   private static final Pattern ARGUMENT =
       Pattern.compile("\\s*+\\$([\\p{L}\\p{N}_.-]++)\\h*+=\\h*+(" + QUOTED + "|[^\\s\"']++)");

@@ -106,6 +106,8 @@ public record Parameters(Map<String, List<String>> values) {
                 form ->
                     values.getOrDefault(form.name(), List.of()).stream()
                         .filter(value -> !form.offers(value))
+                        .flatMap(value -> Stream.of(value.split(",")))
+                        .filter(value -> !form.offers(value))
                         .map(
                             value ->
                                 "--param %s=%s was not used: that is not one of its checkboxes."

@@ -5,6 +5,7 @@ import aloft.api.Notebook.Credential;
 import aloft.api.Template;
 import aloft.protocol.ProtocolConstants;
 import aloft.server.notes.format.FormsJson;
+import aloft.server.notes.format.Ipynb;
 import aloft.server.notes.model.Answer;
 import aloft.server.notes.model.Binding;
 import aloft.server.notes.model.Note;
@@ -63,10 +64,35 @@ public final class TemplateBuilder {
         add(text.text());
       } else if (part instanceof FormSyntax.Escaped escaped) {
         pieces.add(new Template.Value("", escaped.text(), true));
-      } else {
-        add((FormSyntax.FormPart) part);
+      } else if (part instanceof FormSyntax.FormPart field && !addAsInDatabricks(field, markdown)) {
+        add(field);
       }
     }
+  }
+
+  /**
+   * In a note from Databricks, a bare {@code ${name}} is text in Markdown. In code it reads the
+   * widget of its name, which a run or an included note may have made.
+   */
+  private boolean addAsInDatabricks(FormSyntax.FormPart field, boolean markdown) {
+    if (!field.isTextWithoutDefault() || field.form().noteWide() || !Ipynb.isFromDatabricks(note)) {
+      return false;
+    } else if (markdown) {
+      add(field.written());
+      return true;
+    }
+    Form widget = note.forms().field(field.form().name()).orElse(null);
+    if (widget == null || widget.kind() == Form.Kind.PASSWORD || field.hidden()) {
+      return false;
+    }
+    forms.add(widget);
+    Answer answer = answers.to(widget).orElse(null);
+    // Code may have computed the default from a runner's text.
+    addValues(
+        field,
+        answer == null ? widget.defaults() : widget.accept(answer.values()),
+        answer == null || !answer.trusted());
+    return true;
   }
 
   private void add(FormSyntax.FormPart field) {

@@ -60,6 +60,14 @@ record CellMagic(
     return Kernel.standard(word);
   }
 
+  /** Whether the cell is nothing but a line such as {@code %sql select 1}. */
+  boolean isOneLineOfSql(String source) {
+    return !doubled
+        && word.equals("sql")
+        && isFollowedBySql()
+        && source.substring(wholeLine.length()).isBlank();
+  }
+
   boolean isFollowedBySql() {
     return STATEMENT.matcher(arguments).matches();
   }

@@ -86,6 +86,8 @@ record CellTranslation(CellStart start, boolean enabled, List<String> warnings) 
       return Optional.of(run(source, magic));
     } else if (!magic.doubled() && platform == Platform.DATABRICKS) {
       return ofDatabricks(magic, kernel);
+    } else if (magic.isOneLineOfSql(source) && kernel.engines().sql() == Engine.SPARK) {
+      return Optional.of(starting(kernel.prefixLine(Kernel.SQL), magic.upToArguments()));
     } else if (!magic.isForTheCell()) {
       return Optional.empty();
     } else if (magic.doubled() && UNSUPPORTED.contains(magic.word())) {
@@ -97,7 +99,11 @@ record CellTranslation(CellStart start, boolean enabled, List<String> warnings) 
       case "pretty" ->
           Optional.of(starting(kernel.prefixLine(kernel.language()), magic.wholeLine()));
       case "display" -> Optional.of(display(source, magic, kernel));
-      case "spark" -> Optional.of(inSession(source, magic, kernel));
+      case "spark" ->
+          Optional.of(
+              magic.arguments().equals("config")
+                  ? configure(source, magic, kernel)
+                  : inSession(source, magic, kernel));
       default -> magic.language().flatMap(language -> inLanguage(source, magic, language, kernel));
     };
   }
@@ -138,7 +144,8 @@ record CellTranslation(CellStart start, boolean enabled, List<String> warnings) 
   }
 
   private static CellTranslation configure(String source, CellMagic magic, Kernel kernel) {
-    return SessionConf.parse(source.substring(magic.upToArguments().length()))
+    return SessionConf.parse(
+            source.substring(magic.upToArguments().length()).replaceFirst("^config\\s", ""))
         .map(
             conf ->
                 new CellTranslation(

@@ -8,11 +8,13 @@ import aloft.server.notes.model.DeclaredForms;
 import aloft.server.notes.model.Forms;
 import aloft.server.platform.Json;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,6 +44,10 @@ final class DatabricksWidgets {
               .replace("STRING", STRING),
           Pattern.COMMENTS);
 
+  private static final Pattern ANY_CALL =
+      Pattern.compile(
+          "\\bdbutils\\.widgets\\." + KINDS + "\\(\\s*+(?:name *= *)?['\"](\\w++)['\"]");
+
   /** Spark's own SQL has neither of these statements. */
   private static final Pattern STATEMENT =
       Pattern.compile(
@@ -63,6 +69,7 @@ final class DatabricksWidgets {
 
   private final Map<String, Form> forms = new LinkedHashMap<>();
   private final Map<String, Answer> answers = new HashMap<>();
+  private final Set<String> madeByCode = new HashSet<>();
   private final Warnings warnings;
 
   private DatabricksWidgets(Warnings warnings) {
@@ -113,6 +120,7 @@ final class DatabricksWidgets {
 
   private void readCode(String text, int index) {
     if (!isSql(text) && !Kernel.isMarkdown(text)) {
+      ANY_CALL.matcher(text).results().forEach(call -> madeByCode.add(call.group(2)));
       for (MatchResult call : CALL.matcher(text).results().toList()) {
         define(
             call.group(1),
@@ -186,10 +194,12 @@ final class DatabricksWidgets {
     Form form = forms.get(name);
     if (form != null) {
       return inText(form);
+    } else if (madeByCode.contains(name)) {
+      return "${" + name + "}";
     } else if (found.group(1) != null) {
       warnings.add(
           index,
-          "This notebook gives no default for ${%s}, so it is an empty form unless Spark has a variable of that name."
+          "This notebook gives no default for ${%s}, so it is an empty form unless an included note makes that widget or Spark has a variable of that name."
               .formatted(name));
     }
     return found.group();

@@ -99,6 +99,15 @@ class FormsTest extends WithServer {
   }
 
   @Test
+  void aNotesParamsFillTheFormsAtItsTopAndMayJoinTicksByCommas() {
+    TestNote note = api.note(ECHO + "$${day=mon} ${checkbox(+):tick=a,a|b|c}");
+    Map<String, String> params = Map.of("day", "tue", "tick", "b,gone,c");
+    api.call("POST", note.jobPath() + "?blocking=true", Map.of("params", params)).body();
+    assertThat(note.output(0)).isEqualTo("tue b+c");
+    assertThat(text(note.run(0))).isEqualTo("mon a");
+  }
+
+  @Test
   void twentyCallersEachGetTheirOwnResult() {
     TestNote note = api.note("%script.side ask n");
     String path = "/notebook/run/" + note.id() + "/" + note.paragraphId(0);

@@ -35,7 +35,7 @@ class IncludeTest extends WithServer {
     TestNote note =
         at(
             "/one/jobs/main",
-            "%run\n../lib/common $day=mon # why\n%run /one/lib/inner most",
+            "%run\n../lib/common $day=mon # why\n%run /one/lib/inner most // too",
             "%" + other + " get");
     assertThat(text(note.run(0))).isEqualTo("first\n[mon][Os \"lo][][]");
     assertThat(text(note.run(1))).isEqualTo("kept");

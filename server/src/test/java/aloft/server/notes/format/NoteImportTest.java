@@ -162,6 +162,13 @@ class NoteImportTest {
   }
 
   @Test
+  void sparkmagicsConfigCommandAndALineOfSqlAreTranslated() throws IOException {
+    byte[] file = ipynb(EMR, "%%spark config\n{\"conf\": {\"spark.a\": \"b\"}}", "%sql select 1");
+    assertThat(texts(read("a.ipynb", file)))
+        .containsExactly("%spark.conf\nspark.a=b", "%spark.sql\nselect 1");
+  }
+
+  @Test
   void aDatabricksSourceFileKeepsItsCellsTitlesAndWidgets() throws IOException {
     ImportedNote imported = read("etl/Orders.py", Files.readAllBytes(ORDERS));
     Note note = note(imported);
