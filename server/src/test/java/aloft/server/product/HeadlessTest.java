@@ -185,6 +185,15 @@ class HeadlessTest {
     assertThat(run(note, "--junit", note).endsWith(2).errors()).contains("Choose another file");
   }
 
+  @Test
+  void theLastLineAndTheReportsMessageNameAPythonErrorsCause() throws Exception {
+    Path report = folder.resolve("junit.xml");
+    assertThat(run(note("%python 1 / 0"), "--junit", report).endsWith(1).errors())
+        .contains("aloft: Paragraph 1 failed: ZeroDivisionError");
+    assertThat(xpath(report, "//failure/@message")).startsWith("ZeroDivisionError");
+    assertThat(xpath(report, "//failure")).contains("Traceback");
+  }
+
   private static String xpath(Path file, String expression) throws Exception {
     return XPathFactory.newInstance()
         .newXPath()

@@ -17,6 +17,7 @@ import aloft.server.execution.run.IsolatedRun;
 import aloft.server.notes.model.Note;
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.platform.ApiException;
+import aloft.server.platform.Tracebacks;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -188,6 +189,10 @@ final class RunNote implements Callable<Integer> {
     // Ctrl+C reaches the workers too, so their runs may seem to have failed.
     return signalled.isDone()
         ? List.of("aloft: The run was cancelled by a signal.")
-        : fault.get().describe(note).lines().limit(1).map(line -> "aloft: " + line).toList();
+        : Tracebacks.removedFrom(fault.get().describe(note))
+            .lines()
+            .limit(1)
+            .map(line -> "aloft: " + line)
+            .toList();
   }
 }

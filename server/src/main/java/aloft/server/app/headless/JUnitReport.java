@@ -8,6 +8,7 @@ import aloft.server.notes.model.Note;
 import aloft.server.notes.model.Output;
 import aloft.server.notes.model.Paragraph;
 import aloft.server.notes.model.RunState;
+import aloft.server.platform.Tracebacks;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -117,7 +118,7 @@ public record JUnitReport(Path file) {
         xml.writeEmptyElement("skipped");
       } else if (each.failure != null) {
         xml.writeStartElement("failure");
-        xml.writeAttribute("message", fit(each.failure.message()));
+        xml.writeAttribute("message", fit(Tracebacks.removedFrom(each.failure.message())));
         xml.writeCharacters(fit(PlainText.of(each.failure)));
         xml.writeEndElement();
       }

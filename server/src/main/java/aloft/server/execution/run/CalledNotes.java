@@ -23,6 +23,7 @@ import aloft.server.notes.notebook.NoteCopy;
 import aloft.server.notes.notebook.NoteOwner;
 import aloft.server.platform.Json;
 import aloft.server.platform.Threads;
+import aloft.server.platform.Tracebacks;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.HashMap;
@@ -104,7 +105,7 @@ public final class CalledNotes {
                           .map(each -> describe(each, note, timedOut.getNow(false), request))
                           .orElse("");
                   history.add(
-                      info.ended(outcome.status(), fault),
+                      info.ended(outcome.status(), Tracebacks.removedFrom(fault)),
                       withoutSecrets(parameters.tidied(copy.note()), request));
                   if (!fault.isEmpty()) {
                     throw new IllegalStateException(fault);
