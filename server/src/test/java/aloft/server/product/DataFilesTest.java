@@ -1,6 +1,5 @@
 package aloft.server.product;
 
-import java.util.stream.Stream;
 import static aloft.server.product.PythonContract.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +15,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -114,7 +114,9 @@ class DataFilesTest extends WithSpark {
     upload("swapped.csv", "price,cost\n2,1\n".getBytes(UTF_8));
 
     assertThat(tableOf(readers.get(0))).doesNotContain("cost\tprice\n");
-    readers.stream().skip(1).forEach(code -> assertThat(tableOf(code)).as(code).isEqualTo("price\tcost\n2\t1\n"));
+    readers.stream()
+        .skip(1)
+        .forEach(code -> assertThat(tableOf(code)).as(code).isEqualTo("price\tcost\n2\t1\n"));
   }
 
   @Test

@@ -1,6 +1,5 @@
 package aloft.server.results.datafile;
 
-import java.util.stream.Stream;
 import static aloft.server.platform.ApiException.Reason.UNPROCESSABLE_CONTENT;
 import static aloft.server.results.table.DuckDb.text;
 import static java.util.stream.Collectors.joining;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Asks DuckDB's sniffer for a file's dialect, header and names. A column gets a type only if all of

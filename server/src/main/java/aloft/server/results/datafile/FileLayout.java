@@ -44,8 +44,9 @@ public sealed interface FileLayout {
    *
    * @param skippedLines those before the header, or before the data if there is no header
    * @param blankLines how many of the skipped lines are blank, since Spark does not count those
-   * @param exactHeader whether the header spells each column's name exactly. A reader then takes the
-   *     names from it, so that a later file with its columns in another order is not mislabelled
+   * @param exactHeader whether the header spells each column's name exactly. A reader then takes
+   *     the names from it, so that a later file with its columns in another order is not
+   *     mislabelled
    * @param dateFormat as strptime takes it
    * @param padded whether some values that are quoted or are not text have spaces around them
    * @param trailingDelimiter whether rows end with a delimiter that no column follows
