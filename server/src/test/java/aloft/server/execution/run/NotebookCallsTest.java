@@ -166,11 +166,21 @@ class NotebookCallsTest extends WithServer {
       assertThat(browser.next("NoteRights").path("trusted").asBoolean()).isFalse();
       note.write(0, "mine");
       browser.send(new Request.OpenNote(new NoteId(note.id()), null));
-      assertThat(browser.next("NoteRights").path("trusted").asBoolean()).isTrue();
+      awaitTrust(browser, note, true);
       note.as(writer).write(0, "theirs");
-      assertThat(browser.next("NoteRights").path("trusted").asBoolean()).isFalse();
+      awaitTrust(browser, note, false);
       browser.send(new Request.TrustNote(new NoteId(note.id()), true));
-      assertThat(browser.next("NoteRights").path("trusted").asBoolean()).isTrue();
+      awaitTrust(browser, note, true);
     }
+  }
+
+  /** Any change of rights on the server has them sent again, so earlier ones may be repeated. */
+  private static void awaitTrust(Browser browser, TestNote note, boolean trusted) {
+    eventually()
+        .until(
+            () -> browser.next("NoteRights"),
+            rights ->
+                rights.path("noteId").asString().equals(note.id())
+                    && rights.path("trusted").asBoolean() == trusted);
   }
 }
