@@ -39,7 +39,12 @@ sharedTest("an open page follows its user's rights", async ({ page, visitor }) =
   await visitor.getByRole("link", { name: "All notes", exact: true }).click();
 
   await share(page, "analyst", "Reader", true);
-  await expectMenu(visitor, "Actions for Budget", ["Clone", "Export", "Export for Jupyter"]);
+  await expectMenu(visitor, "Actions for Budget", [
+    "Clone",
+    "Export",
+    "Export for Jupyter",
+    "Export as Markdown",
+  ]);
   await visitor.getByRole("link", { name: "Budget" }).click();
   await expectRows(seen, [["north", "5"]]);
   await code(seen).pressSequentially("ignored");
@@ -62,6 +67,7 @@ sharedTest("an open page follows its user's rights", async ({ page, visitor }) =
     "Clone",
     "Export",
     "Export for Jupyter",
+    "Export as Markdown",
     "Export as HTML",
   ]);
   await choose(page, "Note actions", "Clear all outputs");

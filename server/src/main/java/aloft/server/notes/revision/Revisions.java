@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -35,6 +36,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
 
 /**
  * The notes' named revisions, kept in git. A revision is only ever looked up among its own note's,
@@ -179,7 +181,9 @@ public final class Revisions {
     // The usual cases are answered without loading JGit.
     if (Files.exists(root.resolve(".git"))) {
       return Optional.of(root);
-    } else if (!chosenFolder) {
+    } else if (!chosenFolder
+        || Stream.iterate(root, Objects::nonNull, Path::getParent)
+            .noneMatch(folder -> Files.exists(folder.resolve(".git")))) {
       return Optional.empty();
     }
     return withGit(
