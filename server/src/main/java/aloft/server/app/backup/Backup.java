@@ -223,12 +223,12 @@ public final class Backup {
   /** The data folder may be inside the notes folder, or be that folder. */
   private boolean isLeftOutOfNotes(Path path) {
     return DataFolder.isLinkToUploads(path)
-        || !path.equals(notes)
+        || (!path.equals(notes)
             && (path.equals(data)
                 || isNotPlainData(path)
                 || path.endsWith(LOST_AND_FOUND)
                 || TRANSIENT.matcher(path.toString()).matches()
-                || isLinkToRepository(path));
+                || isLinkToRepository(path)));
   }
 
   /** Restored, such a file would have revisions saved in the original's repository. */
